@@ -1,0 +1,4 @@
+//! The commands that set up and explain devices.
+
+pub mod doctor;
+pub mod gpu;

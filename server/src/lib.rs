@@ -1,0 +1,7 @@
+//! The `shakkil` command: language server, command line and proofreading page.
+
+pub mod cli;
+pub mod devices;
+pub mod engine_args;
+pub mod lsp;
+pub mod proof;

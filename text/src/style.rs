@@ -1,0 +1,82 @@
+//! A house style: how much to mark and how to write the marks.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::line::Line;
+use crate::mark::Mark;
+use crate::symbol::Symbol;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Style {
+    pub convention: Convention,
+    pub marking: Marking,
+    pub fathatan: Fathatan,
+    pub order: Order,
+    pub words: WordList,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Convention {
+    /// What a careful publisher prints: إِلَى, مِنَ الْبَيْتِ.
+    #[default]
+    Standard,
+    /// The habits of the Tashkeela corpus: إلَى, مِنْ الْبَيْتِ.
+    Corpus,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Marking {
+    #[default]
+    All,
+    /// No vowel on a word's last letter.
+    NoCaseEndings,
+    /// The word before a stop is marked as it is spoken there.
+    Pausal,
+    /// Only words that a reader could take for another.
+    Ambiguous,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fathatan {
+    /// كِتَابًا
+    #[default]
+    BeforeAlif,
+    /// كِتَاباً
+    OnAlif,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Order {
+    #[default]
+    ShaddaFirst,
+    /// The order that Unicode normalisation gives.
+    VowelFirst,
+}
+
+/// Names and terms whose reading is fixed. A letter listed bare, such as the last, is left to the model.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct WordList(BTreeMap<Vec<Symbol>, Vec<Mark>>);
+
+impl WordList {
+    /// Adds each word of `entry`, replacing an earlier reading of it. False if `entry` has no marked Arabic word.
+    pub fn add(&mut self, entry: &str) -> bool {
+        let line = Line::read(entry);
+        let marked = || line.words().filter(|word| word.is_marked());
+        self.0.extend(marked().map(|word| (word.letters().to_vec(), word.typed().to_vec())));
+        marked().next().is_some()
+    }
+
+    pub fn get(&self, letters: &[Symbol]) -> Option<&[Mark]> {
+        self.0.get(letters).map(Vec::as_slice)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
