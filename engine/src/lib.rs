@@ -2,8 +2,11 @@
 
 mod analysis;
 mod book;
+pub mod characters;
 mod error;
 mod options;
+pub mod runtime;
+pub mod translate;
 
 use std::ops::Range;
 
