@@ -1,1 +1,6 @@
-//! .
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    unimplemented!("{args:?}")
+}

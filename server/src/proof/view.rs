@@ -1,0 +1,196 @@
+//! What the page is told, whether by `shakkil proof`, the HTML report or the language server.
+//!
+//! The page is JavaScript, so offsets here count UTF-16 units from the start of their passage.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use shakkil_engine::{Analysis, Code, Engine};
+use shakkil_text::sentence::sentence_at;
+
+/// How many readings of a word are offered.
+pub const MOST_READINGS: usize = 5;
+
+/// Consecutive passages of one document.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Slice {
+    /// Changes whenever any passage or its findings may have.
+    pub version: i64,
+    /// How many passages the document has.
+    pub total: usize,
+    /// The findings known so far in the whole document.
+    pub counts: BTreeMap<Code, usize>,
+    pub passages: Vec<Passage>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Passage {
+    pub text: String,
+    pub words: Vec<Word>,
+    pub findings: Vec<Finding>,
+}
+
+/// Start, end, the reading unless that is the word as typed, and the confidence in percent.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Word(usize, usize, Option<String>, u8);
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Finding {
+    start: usize,
+    end: usize,
+    code: Code,
+    message: String,
+    suggestions: Vec<String>,
+}
+
+impl Passage {
+    /// `more` are the findings that the analysis lacks: those of [`shakkil_engine::Book`].
+    pub fn new(text: &str, analysis: &Analysis, more: &[shakkil_engine::Finding]) -> Self {
+        let mut units = Units::new(text);
+        let words = analysis.words.iter().map(|word| {
+            let reading = (word.reading != text[word.span.clone()]).then(|| word.reading.clone());
+            Word(units.at(word.span.start), units.at(word.span.end), reading, (word.confidence * 100.0).round() as u8)
+        });
+        let words = words.collect();
+        let mut found: Vec<_> = analysis.findings.iter().chain(more).collect();
+        found.sort_by_key(|finding| finding.span.start);
+        let findings = found.into_iter().map(|finding| Finding {
+            start: units.at(finding.span.start),
+            end: units.at(finding.span.end),
+            code: finding.code,
+            message: finding.message.clone(),
+            suggestions: finding.suggestions.clone(),
+        });
+        Self { text: text.into(), words, findings: findings.collect() }
+    }
+}
+
+/// One way to read a word.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Reading {
+    text: String,
+    probability: f32,
+    gloss: Option<String>,
+}
+
+impl Reading {
+    pub fn glossed(engine: &Engine, readings: Vec<shakkil_engine::Reading>) -> shakkil_engine::Result<Vec<Self>> {
+        let gloss =
+            |shakkil_engine::Reading { text, probability }| Ok(Self { gloss: engine.gloss(&text)?, text, probability });
+        readings.into_iter().map(gloss).collect()
+    }
+}
+
+/// A sentence in English.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Translation {
+    text: String,
+    unsure: bool,
+}
+
+impl Translation {
+    /// Of the sentence at the byte `offset`.
+    pub fn at(engine: &Engine, passage: &str, offset: usize) -> shakkil_engine::Result<Option<Self>> {
+        let Some(sentence) = sentence_at(passage, offset) else { return Ok(None) };
+        let translation = engine.translate(&[&passage[sentence]])?.pop();
+        Ok(translation.map(|shakkil_engine::Translation { text, unsure }| Self { text, unsure }))
+    }
+}
+
+/// A place in a document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    /// The passage's index.
+    pub passage: usize,
+    pub offset: usize,
+}
+
+/// Puts `text` in place of `old`, which must still stand at `place`.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Replacement {
+    #[serde(flatten)]
+    pub place: Place,
+    pub old: String,
+    pub text: String,
+}
+
+impl Replacement {
+    /// The edits that it makes to `passage`, or `None` if the passage has changed there.
+    pub fn edits(&self, passage: &str) -> Option<Vec<shakkil_text::Edit>> {
+        let start = byte_offset(passage, self.place.offset).filter(|&at| passage[at..].starts_with(&self.old))?;
+        let mut edits = shakkil_text::edit::between(&self.old, &self.text);
+        for edit in &mut edits {
+            edit.span = start + edit.span.start..start + edit.span.end;
+        }
+        Some(edits)
+    }
+}
+
+/// The byte offset of the page's `offset`, unless that is outside `text` or inside a character.
+pub fn byte_offset(text: &str, offset: usize) -> Option<usize> {
+    let mut units = 0;
+    for (at, c) in text.char_indices() {
+        if units == offset {
+            return Some(at);
+        }
+        units += c.len_utf16();
+    }
+    (units == offset).then_some(text.len())
+}
+
+/// The page's offset for the byte `offset`.
+pub fn page_offset(text: &str, offset: usize) -> usize {
+    text[..offset].encode_utf16().count()
+}
+
+/// Converts offsets that lie near one another without counting from the start each time.
+struct Units<'a> {
+    text: &'a str,
+    byte: usize,
+    unit: usize,
+}
+
+impl<'a> Units<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, byte: 0, unit: 0 }
+    }
+
+    fn at(&mut self, byte: usize) -> usize {
+        if byte >= self.byte {
+            self.unit += page_offset(&self.text[self.byte..], byte - self.byte);
+        } else {
+            self.unit -= page_offset(&self.text[byte..], self.byte - byte);
+        }
+        self.byte = byte;
+        self.unit
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn offsets_survive_the_trip_to_the_page(text in "[aبَ😀 ]{0,12}", picks in prop::collection::vec(0..50usize, 6)) {
+            let mut units = Units::new(&text);
+            for byte in picks.into_iter().map(|pick| text.floor_char_boundary(pick)) {
+                prop_assert_eq!(byte_offset(&text, units.at(byte)), Some(byte));
+            }
+        }
+    }
+
+    #[test]
+    fn a_replacement_needs_its_old_text_in_place() {
+        let at = |offset| Replacement {
+            place: Place { passage: 0, offset }, old: "كتب".into(), text: "كَتَبَ".into()
+        };
+        let passage = "😀 كتب";
+        assert_eq!(shakkil_text::edit::apply(passage, &at(3).edits(passage).unwrap()), "😀 كَتَبَ");
+        for offset in [1, 2, 4, 99] {
+            assert_eq!(at(offset).edits(passage), None);
+        }
+    }
+}
