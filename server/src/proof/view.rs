@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use shakkil_engine::{Analysis, Code, Engine};
+use shakkil_engine::{Code, Engine};
 use shakkil_text::sentence::sentence_at;
 
 /// How many readings of a word are offered.
@@ -44,17 +44,15 @@ pub struct Finding {
 }
 
 impl Passage {
-    /// `more` are the findings that the analysis lacks: those of [`shakkil_engine::Book`].
-    pub fn new(text: &str, analysis: &Analysis, more: &[shakkil_engine::Finding]) -> Self {
+    /// Words and findings keep their order. `findings` are all of them, [`shakkil_engine::Book`]'s included.
+    pub fn new(text: &str, words: &[shakkil_engine::Word], findings: &[shakkil_engine::Finding]) -> Self {
         let mut units = Units::new(text);
-        let words = analysis.words.iter().map(|word| {
+        let words = words.iter().map(|word| {
             let reading = (word.reading != text[word.span.clone()]).then(|| word.reading.clone());
             Word(units.at(word.span.start), units.at(word.span.end), reading, (word.confidence * 100.0).round() as u8)
         });
         let words = words.collect();
-        let mut found: Vec<_> = analysis.findings.iter().chain(more).collect();
-        found.sort_by_key(|finding| finding.span.start);
-        let findings = found.into_iter().map(|finding| Finding {
+        let findings = findings.iter().map(|finding| Finding {
             start: units.at(finding.span.start),
             end: units.at(finding.span.end),
             code: finding.code,
