@@ -3,5 +3,8 @@
 pub mod cli;
 pub mod devices;
 pub mod engine_args;
+pub mod house;
 pub mod lsp;
+pub mod manuscript;
 pub mod proof;
+pub mod save;
