@@ -1,1 +1,7 @@
-//! .
+//! Shakkil's own diacritizer.
+
+mod inputs;
+mod network;
+
+pub use inputs::Inputs;
+pub use network::{Shape, forward};
