@@ -2,11 +2,10 @@
 //!
 //! The page is JavaScript, so offsets here count UTF-16 units from the start of their passage.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use shakkil_engine::{Code, Engine};
 use shakkil_text::sentence::sentence_at;
+use shakkil_text::{Line, Style, strip};
 
 /// How many readings of a word are offered.
 pub const MOST_READINGS: usize = 5;
@@ -18,8 +17,6 @@ pub struct Slice {
     pub version: i64,
     /// How many passages the document has.
     pub total: usize,
-    /// The findings known so far in the whole document.
-    pub counts: BTreeMap<Code, usize>,
     pub passages: Vec<Passage>,
 }
 
@@ -36,11 +33,11 @@ pub struct Word(usize, usize, Option<String>, u8);
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Finding {
-    start: usize,
+    pub(super) start: usize,
     end: usize,
     code: Code,
     message: String,
-    suggestions: Vec<String>,
+    pub(super) suggestions: Vec<String>,
 }
 
 impl Passage {
@@ -72,6 +69,14 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// The readings of the word at the byte `offset`, whatever marks it has: a proofreader is there to doubt them.
+    pub fn at(engine: &Engine, passage: &str, offset: usize, style: &Style) -> shakkil_engine::Result<Vec<Self>> {
+        let Some(word) = Line::read(passage).word_at(offset).map(|word| word.span()) else { return Ok(Vec::new()) };
+        let hidden = [&passage[..word.start], &strip(&passage[word.clone()]), &passage[word.end..]].concat();
+        let found = engine.readings(&hidden, word.start, style, MOST_READINGS)?;
+        Self::glossed(engine, found.map_or_else(Vec::new, |found| found.readings))
+    }
+
     pub fn glossed(engine: &Engine, readings: Vec<shakkil_engine::Reading>) -> shakkil_engine::Result<Vec<Self>> {
         let gloss =
             |shakkil_engine::Reading { text, probability }| Ok(Self { gloss: engine.gloss(&text)?, text, probability });
@@ -90,42 +95,18 @@ impl Translation {
     /// Of the sentence at the byte `offset`.
     pub fn at(engine: &Engine, passage: &str, offset: usize) -> shakkil_engine::Result<Option<Self>> {
         let Some(sentence) = sentence_at(passage, offset) else { return Ok(None) };
-        let translation = engine.translate(&[&passage[sentence]])?.pop();
-        Ok(translation.map(|shakkil_engine::Translation { text, unsure }| Self { text, unsure }))
+        Ok(engine.translate(&[&passage[sentence]])?.pop().map(Self::from))
     }
 }
 
-/// A place in a document.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
-    /// The passage's index.
-    pub passage: usize,
-    pub offset: usize,
-}
-
-/// Puts `text` in place of `old`, which must still stand at `place`.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-pub struct Replacement {
-    #[serde(flatten)]
-    pub place: Place,
-    pub old: String,
-    pub text: String,
-}
-
-impl Replacement {
-    /// The edits that it makes to `passage`, or `None` if the passage has changed there.
-    pub fn edits(&self, passage: &str) -> Option<Vec<shakkil_text::Edit>> {
-        let start = byte_offset(passage, self.place.offset).filter(|&at| passage[at..].starts_with(&self.old))?;
-        let mut edits = shakkil_text::edit::between(&self.old, &self.text);
-        for edit in &mut edits {
-            edit.span = start + edit.span.start..start + edit.span.end;
-        }
-        Some(edits)
+impl From<shakkil_engine::Translation> for Translation {
+    fn from(shakkil_engine::Translation { text, unsure }: shakkil_engine::Translation) -> Self {
+        Self { text, unsure }
     }
 }
 
 /// The byte offset of the page's `offset`, unless that is outside `text` or inside a character.
-pub fn byte_offset(text: &str, offset: usize) -> Option<usize> {
+pub(super) fn byte_offset(text: &str, offset: usize) -> Option<usize> {
     let mut units = 0;
     for (at, c) in text.char_indices() {
         if units == offset {
@@ -137,7 +118,7 @@ pub fn byte_offset(text: &str, offset: usize) -> Option<usize> {
 }
 
 /// The page's offset for the byte `offset`.
-pub fn page_offset(text: &str, offset: usize) -> usize {
+pub(super) fn page_offset(text: &str, offset: usize) -> usize {
     text[..offset].encode_utf16().count()
 }
 
@@ -177,18 +158,6 @@ mod tests {
             for byte in picks.into_iter().map(|pick| text.floor_char_boundary(pick)) {
                 prop_assert_eq!(byte_offset(&text, units.at(byte)), Some(byte));
             }
-        }
-    }
-
-    #[test]
-    fn a_replacement_needs_its_old_text_in_place() {
-        let at = |offset| Replacement {
-            place: Place { passage: 0, offset }, old: "كتب".into(), text: "كَتَبَ".into()
-        };
-        let passage = "😀 كتب";
-        assert_eq!(shakkil_text::edit::apply(passage, &at(3).edits(passage).unwrap()), "😀 كَتَبَ");
-        for offset in [1, 2, 4, 99] {
-            assert_eq!(at(offset).edits(passage), None);
         }
     }
 }
