@@ -1,0 +1,2 @@
+" vint: -ProhibitAutocmdWithNoGroup
+autocmd BufRead,BufNewFile *.shakkil,*.ar.txt setlocal filetype=shakkil
