@@ -1,1 +1,45 @@
-//! .
+//! The commands of `shakkil-train`, one a file.
+
+mod average;
+mod eval;
+mod export;
+mod train;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+/// Prepares data, and trains, scores and exports Shakkil's models.
+#[derive(clap::Parser)]
+#[command(name = "shakkil-train", version)]
+pub enum Command {
+    Train(train::Args),
+    Average(average::Args),
+    Export(export::Args),
+    Eval(eval::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Train(args) => train::run(args),
+            Self::Average(args) => average::run(args),
+            Self::Export(args) => export::run(args),
+            Self::Eval(args) => eval::run(args),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+struct DataFolder {
+    /// The data folder
+    #[arg(long, value_name = "DIR", default_value = "../shared/data")]
+    data: PathBuf,
+}
+
+fn checkpoints_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = crate::data::walk(folder)?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "safetensors"));
+    ensure!(!paths.is_empty(), "{} holds no checkpoint", folder.display());
+    Ok(paths)
+}

@@ -1,1 +1,16 @@
-//! .
+//! The training loop, and what every family of networks shares: recipes, optimisers and checkpoints.
+
+mod batches;
+mod checkpoint;
+pub mod families;
+mod family;
+mod history;
+mod optimiser;
+mod recipe;
+mod run;
+
+pub use checkpoint::Checkpoint;
+pub use family::{Family, Feed, Loss, Scores, Setup};
+pub use history::History;
+pub use recipe::Recipe;
+pub use run::{KEPT, LAST, MODEL, Run};

@@ -1,0 +1,76 @@
+//! Plain and compressed files of UTF-8 lines.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+/// The bytes of a file, decompressed if its name ends in `.bz2` or `.gz`.
+pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
+    let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+    Ok(match path.extension().and_then(|extension| extension.to_str()) {
+        Some("bz2") => Box::new(bzip2::read::MultiBzDecoder::new(file)),
+        Some("gz") => Box::new(flate2::read::MultiGzDecoder::new(file)),
+        _ => Box::new(file),
+    })
+}
+
+/// Calls `each` with every line, without its line end or a byte order mark.
+pub fn for_each_line(path: &Path, mut each: impl FnMut(&str)) -> Result<()> {
+    for (at, line) in BufReader::with_capacity(1 << 16, open(path)?).lines().enumerate() {
+        let line = line.with_context(|| format!("cannot read line {} of {}", at + 1, path.display()))?;
+        each(line.trim_start_matches('\u{feff}'));
+    }
+    Ok(())
+}
+
+pub fn lines(path: &Path) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    for_each_line(path, |line| lines.push(line.to_owned()))?;
+    Ok(lines)
+}
+
+/// The last two columns of a tab-separated file: Arabic and English.
+pub fn pairs(path: &Path) -> Result<Vec<(String, String)>> {
+    let pair = |(at, line): (usize, &String)| match line.split('\t').collect::<Vec<_>>()[..] {
+        [.., arabic, english] => Ok((arabic.to_owned(), english.to_owned())),
+        _ => bail!("line {} of {} has no tab", at + 1, path.display()),
+    };
+    lines(path)?.iter().enumerate().map(pair).collect()
+}
+
+/// The file or folder that `name` means in `folder`. It may leave out `.txt` or `.tsv`, and the compression.
+pub fn find(folder: &Path, name: impl AsRef<Path>) -> Result<PathBuf> {
+    let path = folder.join(name);
+    let endings = ["", ".txt", ".tsv"].into_iter().flat_map(|kind| ["", ".bz2", ".gz"].map(|pack| [kind, pack]));
+    let mut found = endings.map(|[kind, pack]| PathBuf::from(format!("{}{kind}{pack}", path.display())));
+    found.find(|path| path.exists()).with_context(|| format!("there is no {}, plain or compressed", path.display()))
+}
+
+/// A file's name without the endings that [`find`] supplies.
+pub fn stem(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    [".bz2", ".gz", ".zip", ".txt", ".tsv"].iter().fold(&*name, |name, end| name.trim_end_matches(end)).into()
+}
+
+/// A file itself, or every file under a folder that is not hidden, in order of name.
+pub fn walk(path: &Path) -> Result<Vec<PathBuf>> {
+    let entries = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let shown = entries.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let files = shown.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir()));
+    files.map(|entry| Ok(entry?.into_path())).collect()
+}
+
+/// Replaces `path` in one step, making its folder if need be.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let replace = || {
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        let partial = path.with_added_extension("partial");
+        let mut file = File::create(&partial)?;
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        std::fs::rename(partial, path)
+    };
+    replace().with_context(|| format!("cannot write {}", path.display()))
+}
