@@ -71,7 +71,12 @@ impl System {
         ensure!(!inputs.is_empty(), "the gold is empty");
         match self {
             Self::File(lines) => {
-                ensure!(lines.len() == inputs.len(), "the gold has {} lines and the output {}", inputs.len(), lines.len());
+                ensure!(
+                    lines.len() == inputs.len(),
+                    "the gold has {} lines and the output {}",
+                    inputs.len(),
+                    lines.len()
+                );
                 Ok(lines.clone())
             }
             Self::Models(engine) => {
@@ -126,14 +131,25 @@ fn translations(args: &Args, system: &System, path: &Path) -> Result<String> {
 
 /// The `count` best and worst lines of five words or more, the longer first among equals. `rate` gives how bad a line
 /// is, and the figure to show.
-fn extremes(count: usize, name: &str, gold: &[String], output: &[String], rate: fn(&str, &str) -> (f64, f64)) -> String {
+fn extremes(
+    count: usize,
+    name: &str,
+    gold: &[String],
+    output: &[String],
+    rate: fn(&str, &str) -> (f64, f64),
+) -> String {
     let long = (0..gold.len()).filter(|&at| count > 0 && gold[at].split_whitespace().count() >= 5);
     let mut rated: Vec<_> = long.map(|at| (rate(&gold[at], &output[at]), at)).collect();
     let mut shown = String::new();
     for (end, sign) in [("best", 1.0), ("worst", -1.0)] {
         rated.sort_by(|(a, i), (b, j)| (sign * a.0).total_cmp(&(sign * b.0)).then(gold[*j].len().cmp(&gold[*i].len())));
         for &((_, figure), at) in rated.iter().take(count) {
-            shown += &format!("\n{end}: line {}, {name} {figure:.2}; gold, then output\n{}\n{}\n", at + 1, gold[at], output[at]);
+            shown += &format!(
+                "\n{end}: line {}, {name} {figure:.2}; gold, then output\n{}\n{}\n",
+                at + 1,
+                gold[at],
+                output[at]
+            );
         }
     }
     shown

@@ -57,7 +57,8 @@ pub fn stem(path: &Path) -> String {
 /// A file itself, or every file under a folder that is not hidden, in order of name.
 pub fn walk(path: &Path) -> Result<Vec<PathBuf>> {
     let entries = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    let shown = entries.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let shown =
+        entries.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
     let files = shown.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir()));
     files.map(|entry| Ok(entry?.into_path())).collect()
 }

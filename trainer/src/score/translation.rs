@@ -91,7 +91,8 @@ mod tests {
     /// The figures are sacreBLEU 2.6's.
     #[test]
     fn scores_agree_with_sacrebleu() {
-        let outputs = ["The well-known ship (built in 1990-91) cost $3.5 million, he said.", "It sank &amp; burned", ""];
+        let outputs =
+            ["The well-known ship (built in 1990-91) cost $3.5 million, he said.", "It sank &amp; burned", ""];
         let references = ["The famous ship, built in 1990-91, cost $3.5 million.", "It burned & sank at night.", "No."];
         assert!((bleu(&outputs, &references) - 31.4570).abs() < 1e-4);
         assert!((chrf(&outputs, &references) - 52.0243).abs() < 1e-4);

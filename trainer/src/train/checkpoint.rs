@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use tch::{Device, Kind, Tensor};
 
 use crate::data;
+use crate::ops::{Parameters, dequantize, proto};
 
 const FORMAT: &str = "1";
 /// Starts the names of the tensors that only resuming needs.
@@ -21,7 +22,7 @@ pub struct Checkpoint {
     /// The family's shape, as JSON.
     pub shape: String,
     /// In f32.
-    pub weights: BTreeMap<String, Tensor>,
+    pub weights: Parameters,
     /// See [`super::Family::assets`].
     pub assets: BTreeMap<String, String>,
     /// The optimiser's state, in a checkpoint that resumes.
@@ -49,6 +50,7 @@ impl Checkpoint {
                 Dtype::F32 => Kind::Float,
                 Dtype::F16 => Kind::Half,
                 Dtype::BF16 => Kind::BFloat16,
+                Dtype::I8 => Kind::Int8,
                 other => bail!("{name} is stored as {other}"),
             };
             let size: Vec<i64> = view.shape().iter().map(|&size| size as i64).collect();
@@ -58,6 +60,7 @@ impl Checkpoint {
                 None => checkpoint.weights.insert(name.into(), tensor),
             };
         }
+        dequantize(&mut checkpoint.weights);
         Ok(checkpoint)
     }
 
@@ -66,15 +69,19 @@ impl Checkpoint {
         let state = self.state.iter().map(|(name, tensor)| (format!("{STATE}{name}"), tensor));
         let mut tensors = Vec::new();
         for (name, tensor) in self.weights.iter().map(|(name, tensor)| (name.clone(), tensor)).chain(state) {
-            let tensor = tensor.detach().to_device(Device::Cpu).to_kind(Kind::Float).contiguous();
-            let mut bytes = vec![0; tensor.numel() * size_of::<f32>()];
-            tensor.f_copy_data_u8(&mut bytes, tensor.numel())?;
+            let bytes = proto::bytes(&tensor.detach().to_device(Device::Cpu));
             tensors.push((name, tensor.size().iter().map(|&size| size as usize).collect::<Vec<_>>(), bytes));
         }
-        let views = tensors.iter().map(|(name, size, bytes)| Ok((name, TensorView::new(Dtype::F32, size.clone(), bytes)?)));
-        let fixed = [("format", FORMAT), ("family", &self.family), ("shape", &self.shape)];
-        let metadata = self.assets.clone().into_iter().chain(fixed.map(|(key, value)| (key.into(), value.into())));
+        let views =
+            tensors.iter().map(|(name, size, bytes)| Ok((name, TensorView::new(Dtype::F32, size.clone(), bytes)?)));
+        let metadata = self.about().into_iter();
         data::write(path, &safetensors::serialize(views.collect::<Result<Vec<_>>>()?, Some(metadata.collect()))?)
+    }
+
+    /// All but the tensors, for the header of a checkpoint or of an exported model's weights.
+    pub fn about(&self) -> BTreeMap<String, String> {
+        let fixed = [("format", FORMAT), ("family", &self.family), ("shape", &self.shape)];
+        self.assets.clone().into_iter().chain(fixed.map(|(key, value)| (key.into(), value.into()))).collect()
     }
 
     pub fn shape<S: DeserializeOwned>(&self) -> Result<S> {

@@ -94,7 +94,8 @@ impl Optimiser {
         let group = |(role, weights): (Role, BTreeMap<&str, Tensor>)| {
             let mut weights: Vec<Tensor> = weights.into_values().collect();
             let values = Tensor::cat(&weights.iter().map(|weight| weight.reshape(-1)).collect::<Vec<_>>(), 0);
-            let parts = values.split_with_sizes(weights.iter().map(|weight| weight.numel() as i64).collect::<Vec<_>>(), 0);
+            let parts =
+                values.split_with_sizes(weights.iter().map(|weight| weight.numel() as i64).collect::<Vec<_>>(), 0);
             for (weight, part) in weights.iter_mut().zip(parts) {
                 weight.set_data(&part.view(&weight.size()[..]));
             }
@@ -131,7 +132,8 @@ impl Optimiser {
 
     fn gradient(&self, group: &Group) -> Tensor {
         let of = |weight: &Tensor| {
-            let gradient = Some(weight.grad()).filter(Tensor::defined).unwrap_or_else(|| weight.zeros_like()).reshape(-1);
+            let gradient =
+                Some(weight.grad()).filter(Tensor::defined).unwrap_or_else(|| weight.zeros_like()).reshape(-1);
             if self.settings.block_normalized { &gradient / (gradient.dot(&gradient).sqrt() + 1e-7) } else { gradient }
         };
         Tensor::cat(&group.weights.iter().map(of).collect::<Vec<_>>(), 0)
