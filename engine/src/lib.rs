@@ -4,21 +4,29 @@ mod analysis;
 mod book;
 pub mod characters;
 mod error;
+mod network;
 mod options;
+mod reader;
 pub mod runtime;
+mod search;
 pub mod translate;
 
-use std::ops::Range;
-
+use shakkil_text::features::pieces;
 use shakkil_text::{Edit, Style};
 
 pub use analysis::{Analysis, Checks, Code, Finding, Ignore, Reading, Readings, Word};
 pub use book::Book;
 pub use error::{Error, Result};
+use network::Piece;
 pub use options::{Device, Job, Options};
+use reader::{Draft, Reader};
+use runtime::Runtime;
 
 /// The models, on one device. Calls from several threads run side by side.
-pub struct Engine {}
+pub struct Engine {
+    runtime: Runtime,
+    reader: Reader,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Translation {
@@ -28,28 +36,92 @@ pub struct Translation {
 }
 
 impl Engine {
-    pub fn new(_options: &Options) -> Result<Self> {
-        unimplemented!()
+    pub fn new(options: &Options) -> Result<Self> {
+        let runtime = Runtime::start(options)?;
+        Ok(Self { reader: Reader::load(&runtime)?, runtime })
+    }
+
+    pub fn runtime(&self) -> &Runtime {
+        &self.runtime
     }
 
     pub fn device(&self) -> Device {
-        unimplemented!()
+        self.runtime.device()
+    }
+
+    fn drafts(&self, passages: &[&str]) -> Vec<Draft> {
+        self.reader.network.map(passages, letters_in(passages), |passage| Draft::new(passage))
     }
 
     /// For each passage, the insertions that add its marks.
-    pub fn diacritize(&self, _passages: &[&str], _style: &Style) -> Result<Vec<Vec<Edit>>> {
-        unimplemented!()
+    pub fn diacritize(&self, passages: &[&str], style: &Style) -> Result<Vec<Vec<Edit>>> {
+        let mut drafts = self.drafts(passages);
+        self.reader.complete(&mut drafts, style, 1)?;
+        Ok(self.reader.network.map(&drafts, letters_in(passages), |draft| draft.edits(style)))
     }
 
     /// For each passage, its words as read, the same insertions as [`Engine::diacritize`], and its findings.
-    pub fn analyze(&self, _passages: &[&str], _style: &Style, _checks: &Checks) -> Result<Vec<Analysis>> {
-        unimplemented!()
+    pub fn analyze(&self, passages: &[&str], style: &Style, checks: &Checks) -> Result<Vec<Analysis>> {
+        let mut drafts = self.drafts(passages);
+        let choices = self.reader.complete(&mut drafts, style, 4)?;
+        let analyses = passages.iter().zip(&drafts).zip(choices).map(|((passage, draft), choices)| {
+            let mut analysis = Analysis { edits: draft.edits(style), ..Analysis::default() };
+            let mut choices = choices.into_iter().peekable();
+            for word in draft.line.words() {
+                let choices = choices.next_if(|(unit, _)| *unit == word.index()).map(|(_, choices)| choices);
+                let confidence = choices.as_ref().map_or(1.0, |choices| choices[0].probability);
+                let reading = word.spell(passage, &draft.marks[word.range()], style.order);
+                analysis.words.push(Word { span: word.span(), reading, confidence, settled: choices.is_none() });
+                if confidence < checks.confidence_threshold {
+                    let suggestions =
+                        choices.iter().flatten().map(|choice| word.spell(passage, &choice.marks, style.order));
+                    analysis.findings.push(Finding {
+                        span: word.span(),
+                        code: Code::LowConfidence,
+                        message: format!("The likeliest reading is only {:.0}% sure.", 100.0 * confidence),
+                        suggestions: suggestions.collect(),
+                        safe_fix: false,
+                    });
+                }
+            }
+            analysis.findings.retain(|finding| !checks.ignores.contains(&Ignore::of(passage, finding)));
+            analysis
+        });
+        Ok(analyses.collect())
     }
 
     /// The likeliest readings of the word at `offset` that agree with its typed marks, best first.
-    pub fn readings(&self, _passage: &str, _offset: usize, _style: &Style, _most: usize) -> Result<Option<Readings>> {
-        let _: Range<usize>;
-        unimplemented!()
+    pub fn readings(&self, passage: &str, offset: usize, style: &Style, most: usize) -> Result<Option<Readings>> {
+        self.read_word(passage, offset, style, most, false)
+    }
+
+    /// As [`Engine::readings`], for a word being typed: if it ends the passage, the sentence is taken to go on.
+    pub fn completions(&self, passage: &str, offset: usize, style: &Style, most: usize) -> Result<Option<Readings>> {
+        self.read_word(passage, offset, style, most, true)
+    }
+
+    fn read_word(
+        &self,
+        passage: &str,
+        offset: usize,
+        style: &Style,
+        most: usize,
+        typing: bool,
+    ) -> Result<Option<Readings>> {
+        let draft = Draft::new(passage);
+        let Some(word) = draft.line.word_at(offset) else { return Ok(None) };
+        let units = pieces(&draft.line).into_iter().find(|units| units.contains(&word.index())).unwrap_or_default();
+        let hints = draft.hints(style);
+        let piece = [Piece { line: &draft.line, hints: &hints, units, unfinished: typing && word.after().is_none() }];
+        let choices = self.reader.network.run(&piece, style.convention, |_, scores| {
+            let scores = &scores[word.range().start - piece[0].symbols().start..][..word.letters().len()];
+            self.reader.choices(&draft, word, &hints, scores, style, most)
+        })?;
+        let reading = |choice: &reader::Choice| Reading {
+            text: word.spell(passage, &choice.marks, style.order),
+            probability: choice.probability,
+        };
+        Ok(Some(Readings { span: word.span(), readings: choices[0].iter().map(reading).collect() }))
     }
 
     /// The English meaning of one word, as its marks decide it.
@@ -61,4 +133,9 @@ impl Engine {
     pub fn translate(&self, _passages: &[&str]) -> Result<Vec<Translation>> {
         unimplemented!()
     }
+}
+
+/// About how many letters there are: most take two bytes.
+fn letters_in(passages: &[&str]) -> usize {
+    passages.iter().map(|passage| passage.len() / 2).sum()
 }

@@ -9,7 +9,9 @@ pub mod features;
 pub mod line;
 pub mod mark;
 pub mod markup;
+pub mod render;
 pub mod sentence;
+pub mod spelling;
 pub mod style;
 pub mod symbol;
 

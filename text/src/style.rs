@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::line::Line;
 use crate::mark::Mark;
-use crate::symbol::Symbol;
+use crate::render::meant;
+use crate::spelling::after_particles;
+use crate::symbol::{ALIF, LAM, Symbol};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Style {
@@ -68,12 +70,31 @@ impl WordList {
     pub fn add(&mut self, entry: &str) -> bool {
         let line = Line::read(entry);
         let marked = || line.words().filter(|word| word.is_marked());
-        self.0.extend(marked().map(|word| (word.letters().to_vec(), word.typed().to_vec())));
+        self.0.extend(marked().map(|word| (word.letters().to_vec(), meant(word, word.typed()).to_vec())));
         marked().next().is_some()
     }
 
-    pub fn get(&self, letters: &[Symbol]) -> Option<&[Mark]> {
-        self.0.get(letters).map(Vec::as_slice)
+    /// Adds the listed marks of a word to its `marks`, unless those contradict them. Particles may be joined to it.
+    pub fn fill(&self, letters: &[Symbol], marks: &mut [Mark]) {
+        let listed = |start: usize| {
+            match letters[start..] {
+                // After the particle ل the article loses its alif.
+                [LAM, ..] if start > 0 && letters[start - 1] == LAM => {
+                    self.0.get(&[&[ALIF], &letters[start..]].concat()).map(|listed| &listed[1..])
+                }
+                _ => None,
+            }
+            .or_else(|| self.0.get(&letters[start..]).map(Vec::as_slice))
+        };
+        let Some(listed) = after_particles(letters).find_map(listed) else { return };
+        let marks = &mut marks[letters.len() - listed.len()..];
+        if marks.iter().zip(listed).all(|(mark, &listed)| mark.grows_into(listed) || listed.grows_into(*mark)) {
+            marks
+                .iter_mut()
+                .zip(listed)
+                .filter(|(mark, listed)| mark.grows_into(**listed))
+                .for_each(|(mark, &listed)| *mark = listed);
+        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -7,7 +7,7 @@ use crate::style::Order;
 
 impl Unit<'_> {
     /// The insertions that take the word's typed marks to `marks`. A letter that cannot grow into its mark is left.
-    pub fn insertions(&self, marks: &[Mark], order: Order) -> impl Iterator<Item = Edit> {
+    pub fn insertions(self, marks: &[Mark], order: Order) -> impl Iterator<Item = Edit> {
         let letters = self.places().iter().zip(self.typed()).zip(marks);
         let growing = letters
             .filter(|&((place, &typed), &mark)| place.state == State::Open && typed != mark && typed.grows_into(mark));
