@@ -93,11 +93,9 @@ impl Graph {
         let environment = &self.runtime.0.library.environment;
         let mut builder = Session::builder(environment)?
             .with_intra_threads(1)?
-            .with_optimization_level(GraphOptimizationLevel::Level2)?
+            .with_optimization_level(GraphOptimizationLevel::Level1)?
             // A memory pattern is kept for every shape ever seen.
             .with_memory_pattern(false)?
-            // Without VNNI, x86 products of u8 and i8 saturate. This uses exact ones there.
-            .with_precise_qmm()?
             .with_config_entry("session.use_external_initializer_file_buffers_directly", "1")?;
         self.lend_weights(&mut builder)?;
         provider::attach(builder, environment, device)
