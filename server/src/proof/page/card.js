@@ -74,7 +74,7 @@ export class Card {
       const { gloss, probability } = readings.find((reading) => reading.text === text) ?? {};
       const key = `Digit${at + 1}`;
       const action = { label: text, keys: [key], run: () => this.#choose(span, text) };
-      const editable = Boolean(this.#page.host.replace);
+      const editable = "replace" in this.#page.host;
       if (editable) this.#choices.push(action);
       const row = h(
         "button",

@@ -112,7 +112,11 @@ export class Page {
    * @param {Promise<unknown> | undefined} change
    */
   async change(spot, change) {
-    await change?.finally(() => this.sheet.reload(spot.index));
+    try {
+      await change;
+    } finally {
+      await this.sheet.reload(spot.index);
+    }
     if (spot.findings.length > 0 && this.#spot?.findings.length === 0) await this.#step(1);
   }
 
