@@ -1,1 +1,170 @@
-//! .
+//! Arabic to English: whole sentences by a network that reads the marks, single words by a glossary.
+
+mod literals;
+mod network;
+mod request;
+mod search;
+mod sentence;
+pub mod vocabulary;
+
+use rayon::prelude::*;
+pub use sentence::Sentence;
+
+use self::network::{Network, Next};
+use self::request::{LONGEST_SOURCE, Request};
+use self::search::{Beam, English, Hypothesis, knob};
+use self::vocabulary::{START, Vocabulary};
+use crate::runtime::{Runtime, checksum};
+use crate::{Device, Error, Result, Translation};
+
+/// The name of the vocabulary's file, and the decoder's metadata key for its [`checksum`].
+pub const VOCABULARY: &str = "translator.vocabulary";
+/// The decoder's positions end here.
+pub const LONGEST_TRANSLATION: usize = 256;
+/// The most characters in one passage, not counting marks.
+pub const LONGEST_PASSAGE: usize = 50_000;
+
+/// Sources are padded to a multiple of this, which depends on nothing but themselves.
+const LENGTH_STEP: usize = 4;
+/// The source subwords of one batch.
+const BATCH: usize = 320;
+
+pub struct Translator {
+    runtime: Runtime,
+    vocabulary: Vocabulary,
+    english: English,
+    network: Network,
+    pool: rayon::ThreadPool,
+}
+
+impl Translator {
+    pub fn load(runtime: &Runtime) -> Result<Self> {
+        let (network, file) = (Network::load(runtime)?, runtime.file(VOCABULARY)?);
+        if network.metadata(VOCABULARY) != Some(&checksum(&file)) {
+            return Err(runtime.refuse(VOCABULARY, "not the vocabulary that the translator was exported with"));
+        }
+        let vocabulary = Vocabulary::parse(&file).map_err(|error| runtime.refuse(VOCABULARY, error))?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(runtime.threads()).build();
+        let pool = pool.map_err(|error| Error::Limit(format!("cannot start the translator's threads: {error}")))?;
+        Ok(Self { runtime: runtime.clone(), english: English::new(&vocabulary), vocabulary, network, pool })
+    }
+
+    /// Refuses a passage that is too long to translate. It is quick, so call it before diacritizing.
+    pub fn check_length(passage: &str) -> Result<()> {
+        match passage.chars().filter(|&c| !shakkil_text::is_mark(c)).nth(LONGEST_PASSAGE) {
+            Some(_) => Err(Error::Limit(format!("a line to translate may have at most {LONGEST_PASSAGE} characters"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Each of `passages`, which already have their marks, in English.
+    pub fn translate(&self, passages: &[&str]) -> Result<Vec<Translation>> {
+        passages.iter().try_for_each(|passage| Self::check_length(passage))?;
+        let longest = knob("LONGEST", 60.0) as usize;
+        let parts: Vec<Vec<Part>> = passages.iter().map(|passage| self.parts(passage, longest)).collect();
+        let requests: Vec<&Request> = parts.iter().flatten().filter_map(|part| part.as_ref().ok()).collect();
+        let mut answers = self.answer(&requests)?.into_iter();
+        let join = |parts: &Vec<Part>| {
+            let mut whole = Translation { text: String::new(), unsure: false };
+            for part in parts {
+                let translated = part.as_ref().map(|_| answers.next().expect("one for each request"));
+                whole.text += if whole.text.is_empty() { "" } else { " " };
+                whole.text += translated.as_ref().map_or_else(|kept| *kept, |translated| &translated.text);
+                whole.unsure |= translated.is_ok_and(|translated| translated.unsure);
+            }
+            whole
+        };
+        Ok(parts.iter().map(join).collect())
+    }
+
+    fn parts(&self, passage: &str, longest: usize) -> Vec<Part> {
+        let part = |sentence: Sentence| match sentence.is_arabic() {
+            true => Ok(Request::new(&sentence, &self.vocabulary)),
+            false => Err(sentence.text),
+        };
+        let parts: Vec<Part> = Sentence::split(passage, longest).into_iter().map(part).collect();
+        // Words of many subwords are rare, and one word alone always fits.
+        let fits = parts.iter().flatten().all(|request| request.source.ids.len() <= LONGEST_SOURCE);
+        if fits { parts } else { self.parts(passage, longest / 2) }
+    }
+
+    /// Searches freely, and then again under constraint for the few sentences that lost a literal.
+    fn answer(&self, requests: &[&Request]) -> Result<Vec<Translation>> {
+        let mut found = self.search(requests, knob("BEAM", 4.0) as usize, false)?;
+        let lost = |&at: &usize| !found[at].iter().any(|hypothesis| requests[at].is_met_by(&hypothesis.text));
+        let again: Vec<usize> = (0..requests.len()).filter(lost).collect();
+        let forced =
+            self.search(&again.iter().map(|&at| requests[at]).collect::<Vec<_>>(), knob("FBEAM", 10.0) as usize, true)?;
+        for (at, hypotheses) in again.into_iter().zip(forced) {
+            found[at].extend(hypotheses.into_iter().filter(|hypothesis| requests[at].is_met_by(&hypothesis.text)));
+        }
+        Ok(requests.iter().zip(found).map(|(request, hypotheses)| choose(request, hypotheses)).collect())
+    }
+
+    fn search(&self, requests: &[&Request], width: usize, forced: bool) -> Result<Vec<Vec<Hypothesis>>> {
+        let length = |at: usize| requests[at].source.ids.len().next_multiple_of(LENGTH_STEP);
+        let mut order: Vec<usize> = (0..requests.len()).collect();
+        order.sort_by_key(|&at| std::cmp::Reverse(length(at)));
+        // A GPU's sums depend on the shape of the batch, so there a sentence is alone in its own.
+        let budget = if self.runtime.device() == Device::Cpu { BATCH } else { 0 };
+        let alike = order.chunk_by(|&a, &b| length(a) == length(b));
+        let batches: Vec<&[usize]> = alike.flat_map(|alike| alike.chunks((budget / length(alike[0])).max(1))).collect();
+        let decode = |batch: &&[usize]| {
+            self.decode(&batch.iter().map(|&at| requests[at]).collect::<Vec<_>>(), length(batch[0]), width, forced)
+        };
+        let decoded =
+            self.pool.install(|| batches.par_iter().with_max_len(1).map(decode).collect::<Result<Vec<_>>>())?;
+        let mut found = vec![Vec::new(); requests.len()];
+        order.iter().zip(decoded.into_iter().flatten()).for_each(|(&at, hypotheses)| found[at] = hypotheses);
+        Ok(found)
+    }
+
+    fn decode(&self, batch: &[&Request], length: usize, width: usize, forced: bool) -> Result<Vec<Vec<Hypothesis>>> {
+        let mut decoding =
+            self.network.encode(&batch.iter().map(|request| &request.source).collect::<Vec<_>>(), length)?;
+        let mut beams: Vec<Beam<'_>> = (batch.iter())
+            .map(|request| {
+                Beam::new(&self.english, width, &request.source, if forced { &request.literals } else { &[] })
+            })
+            .collect();
+        let (mut live, mut tokens): (Vec<&mut Beam<'_>>, _) =
+            (beams.iter_mut().collect(), vec![START; batch.len() * width]);
+        while !live.is_empty() {
+            let choose = |scores: &[f32]| {
+                let (mut next, mut blocks) =
+                    (Next::default(), scores.chunks(width * self.english.ids.len()).enumerate());
+                live.retain_mut(|beam| {
+                    let chosen = blocks.next().and_then(|(at, scores)| Some((at, beam.advance(scores)?)));
+                    let Some((at, chosen)) = chosen else { return false };
+                    next.sentences.push(at);
+                    next.parents.extend(chosen.iter().map(|(parent, _)| at * width + parent));
+                    next.tokens.extend(chosen.iter().map(|&(_, column)| self.english.ids[column]));
+                    true
+                });
+                next
+            };
+            tokens = self.network.step(&mut decoding, tokens, choose)?.tokens;
+        }
+        Ok(beams.into_iter().map(|beam| beam.finished).collect())
+    }
+}
+
+/// A sentence for the model, or else text without Arabic, which stays as it is.
+type Part = std::result::Result<Request, String>;
+
+fn choose(request: &Request, mut hypotheses: Vec<Hypothesis>) -> Translation {
+    if hypotheses.iter().any(|hypothesis| request.is_met_by(&hypothesis.text)) {
+        hypotheses.retain(|hypothesis| request.is_met_by(&hypothesis.text));
+    }
+    if knob("DUMP", 0.0) > 0.0 {
+        let all: Vec<_> = hypotheses
+            .iter()
+            .map(|h| (request.complete(&h.text), h.log_probability, h.columns.len(), request.source.ids.len()))
+            .collect();
+        return Translation { text: serde_json::to_string(&all).unwrap() + "\t", unsure: false };
+    }
+    let best = hypotheses.into_iter().max_by(|a, b| a.mean_log_probability().total_cmp(&b.mean_log_probability()));
+    let best = best.unwrap_or_default();
+    let unsure = best.mean_log_probability() < -0.8 || !best.is_complete() || !request.is_met_by(&best.text);
+    Translation { text: request.complete(&best.text), unsure }
+}

@@ -44,11 +44,21 @@ impl Onnx<'_> {
 
     /// Rows of bytes to rows of floats.
     pub(super) fn product(&self, layer: &str, bytes: &str, grid: Grid, width: i64, bias: bool) -> String {
-        let [step, zero] = self.grid_inputs(grid);
         let (matrix, scales) = self.quantized(&format!("{layer}.weight"));
-        let centres = self.constant(&Tensor::zeros([width], (Kind::Int8, tch::Device::Cpu)));
         let bias = if bias { self.integer_bias(layer, grid) } else { String::new() };
-        let inputs = [bytes, &step, &zero, &matrix, &scales, &centres, &bias];
+        self.product_with([&matrix, &scales, &bias], bytes, grid, width)
+    }
+
+    pub(super) fn product_with(
+        &self,
+        [matrix, scales, bias]: [&str; 3],
+        bytes: &str,
+        grid: Grid,
+        width: i64,
+    ) -> String {
+        let [step, zero] = self.grid_inputs(grid);
+        let centres = self.constant(&Tensor::zeros([width], (Kind::Int8, tch::Device::Cpu)));
+        let inputs = [bytes, &step, &zero, matrix, scales, &centres, bias];
         self.node("com.microsoft.QGemm", &inputs, &[Attribute::int("transB", 1)])
     }
 

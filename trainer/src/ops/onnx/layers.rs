@@ -23,6 +23,17 @@ impl Value {
 }
 
 impl Onnx<'_> {
+    /// [`Ops::project`] without a bias, onto only these rows of the matrix. The runtime picks them once, at load.
+    pub fn project_onto(&self, name: &str, x: &Value, rows: &[i32]) -> Value {
+        let (width, ids) = (rows.len() as i64, self.constant(&Tensor::from_slice(rows)));
+        let (matrix, scales) = self.quantized(&format!("{name}.weight"));
+        let [matrix, scales] = [matrix, scales].map(|whole| self.node("Gather", &[&whole, &ids], &[]));
+        self.by_row(x, width, |x| match self.grid(name) {
+            Some(grid) => self.product_with([&matrix, &scales, ""], &self.to_bytes(x, grid).name, grid, width),
+            None => self.node("Gemm", &[&x.name, &self.dequantize(&matrix, &scales)], &[Attribute::int("transB", 1)]),
+        })
+    }
+
     /// Applies `layer`, which maps rows to rows of `width`, to the last axis of `x`.
     fn by_row(&self, x: &Value, width: i64, layer: impl FnOnce(&Value) -> String) -> Value {
         let rows = layer(&self.flatten(x));
