@@ -31,10 +31,10 @@ impl Command {
 }
 
 #[derive(clap::Args)]
-struct DataFolder {
+pub struct DataFolder {
     /// The data folder
     #[arg(long, value_name = "DIR", default_value = "../shared/data")]
-    data: PathBuf,
+    pub data: PathBuf,
 }
 
 fn checkpoints_in(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -75,3 +75,17 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     };
     replace().with_context(|| format!("cannot write {}", path.display()))
 }
+
+/// Calls `each` with an evenly spread `share` of the lines of a file, or of every file in a folder.
+pub fn for_share(path: &Path, share: f64, mut each: impl FnMut(&str)) -> Result<()> {
+    let mut owed = 1.0 - share;
+    walk(path)?.iter().try_for_each(|file| {
+        for_each_line(file, |line| {
+            owed += share;
+            if owed >= 1.0 {
+                owed -= 1.0;
+                each(line);
+            }
+        })
+    })
+}

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::de::DeserializeOwned;
+use shakkil_engine::runtime::unseal;
 use tch::{Device, Kind, Tensor};
 
 use crate::data;
@@ -36,6 +37,7 @@ impl Checkpoint {
     }
 
     fn parse(bytes: &[u8]) -> Result<Self> {
+        let bytes = unseal(bytes).map_or(bytes, |(exported, _)| exported);
         let header = SafeTensors::read_metadata(bytes)?.1;
         let mut assets: BTreeMap<String, String> = header.metadata().clone().into_iter().flatten().collect();
         let format = assets.remove("format").unwrap_or(FORMAT.into());

@@ -6,7 +6,12 @@ use anyhow::{Context, Result};
 
 use super::{Checkpoint, Family, Run};
 
-const FAMILIES: &[Entry] = &[];
+const FAMILIES: &[Entry] = &[
+    // Ours.
+    entry::<super::diacritizer::Diacritizer>(),
+    // Those of Fadel et al. 2019.
+    entry::<crate::paper::Paper>(),
+];
 
 pub struct Entry {
     name: &'static str,

@@ -2,12 +2,14 @@
 
 mod batches;
 mod checkpoint;
+mod diacritizer;
 pub mod families;
 mod family;
 mod history;
 mod optimiser;
 mod recipe;
 mod run;
+pub mod validation;
 
 pub use checkpoint::Checkpoint;
 pub use family::{Family, Feed, Loss, Scores, Setup};

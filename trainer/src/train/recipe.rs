@@ -54,12 +54,11 @@ impl Budget {
 impl Recipe {
     /// Reads a recipe, with its `[toy]` table laid over it if `toy`, and then each `KEY=VALUE` of `changes`.
     pub fn load(path: &Path, toy: bool, changes: &[String]) -> Result<Self> {
-        let read = || Self::parse(&crate::data::lines(path)?.join("\n"), toy, changes);
-        read().with_context(|| format!("cannot use the recipe {}", path.display()))
+        let load = || Self::new(read(path, 0)?, toy, changes);
+        load().with_context(|| format!("cannot use the recipe {}", path.display()))
     }
 
-    fn parse(text: &str, toy: bool, changes: &[String]) -> Result<Self> {
-        let mut table: Table = text.parse()?;
+    fn new(mut table: Table, toy: bool, changes: &[String]) -> Result<Self> {
         ensure!(table.get("format") == Some(&Value::Integer(FORMAT)), "this release reads `format = {FORMAT}`");
         let small = table.remove("toy");
         if toy {
@@ -75,6 +74,16 @@ impl Recipe {
         ensure!(seconds.map_or(steps.is_some(), |seconds| seconds > 0.0), "its budget needs steps, or seconds above 0");
         Ok(recipe)
     }
+}
+
+/// A file's table, laid over that of the file that it `extends`.
+fn read(path: &Path, depth: usize) -> Result<Table> {
+    ensure!(depth < 16, "recipes extend each other in a circle");
+    let mut table: Table = crate::data::lines(path)?.join("\n").parse()?;
+    let Some(base) = table.remove("extends") else { return Ok(table) };
+    let mut base = read(&path.with_file_name(base.as_str().context("`extends` names a file")?), depth + 1)?;
+    overlay(&mut base, table);
+    Ok(base)
 }
 
 fn overlay(base: &mut Table, changes: Table) {
@@ -95,7 +104,8 @@ mod tests {
 
     #[test]
     fn toy_and_changes_replace_single_keys() {
-        let recipe = Recipe::parse(TEXT, true, &["budget.seconds=4".into(), "data.other=b/c".into()]).unwrap();
+        let recipe =
+            Recipe::new(TEXT.parse().unwrap(), true, &["budget.seconds=4".into(), "data.other=b/c".into()]).unwrap();
         assert_eq!(recipe.data, "rows = 2\nfile = 'a'\nother = 'b/c'".parse().unwrap());
         assert_eq!((recipe.budget.progress(5, 1.0), recipe.budget.progress(5, 3.0)), (0.5, 0.75));
     }
@@ -104,7 +114,9 @@ mod tests {
     fn a_mistake_is_named() {
         for (change, named) in [("budget.stpes=3", "stpes"), ("format=2", "format"), ("budget.seconds=0", "seconds")] {
             let text = TEXT.replace("format = 1", if named == "format" { change } else { "format = 1" });
-            assert!(Recipe::parse(&text, false, &[change.into()]).unwrap_err().to_string().contains(named));
+            assert!(
+                Recipe::new(text.parse().unwrap(), false, &[change.into()]).unwrap_err().to_string().contains(named)
+            );
         }
     }
 }

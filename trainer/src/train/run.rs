@@ -67,6 +67,7 @@ pub fn train<F: Family>(run: &Run) -> Result<()> {
     let (teacher, device, products) = (run.teacher.as_ref(), run.device, run.products);
     let (network, feed) = F::new(Setup { shape, data, folder: &run.data, start, teacher, device, products })?;
 
+    keep_freed_memory();
     let weights = network.weights();
     start.map(|start| start.copy_into(&weights)).transpose()?;
     let mut optimiser = Optimiser::new(&recipe.optimiser, &weights, F::is_table, products);
@@ -81,6 +82,16 @@ pub fn train<F: Family>(run: &Run) -> Result<()> {
     std::thread::scope(|scope| trainer.train(batches::ahead(scope, &feed, recipe.seed, step + 1, run.workers)))?;
     trainer.bar.finish_and_clear();
     trainer.checkpoint()?.save(&out.join(MODEL))
+}
+
+/// glibc hands large blocks back to the kernel, and getting them again at every step costs a CPU a sixth of its time.
+fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: both only set a limit inside the allocator.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_MAX, 0);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, libc::c_int::MAX);
+    }
 }
 
 /// The recipe's shape. What it does not state is as in `start`, so one recipe can continue a network of any size.
