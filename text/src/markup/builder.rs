@@ -15,7 +15,7 @@ pub struct Builder<'a> {
     open: Passage,
     /// A space that counts only if text follows.
     gap: Option<Range<usize>>,
-    scan: Scan,
+    pub(super) scan: Scan,
     /// Whether TeX's `\(`, `\[` and `$$` in the prose set off maths.
     pub(super) scripted_maths: bool,
 }

@@ -29,7 +29,7 @@ pub struct Change {
 
 impl Mask {
     pub fn new(format: Format, source: &str) -> (Self, Vec<Passage>) {
-        let scan = scan(format, source, None);
+        let scan = scan(format, source, Around::NOTHING);
         let rests = std::iter::once(0).chain(spaced(0, scan.rests.into_iter())).collect();
         let defined = scan.labels.iter().map(|(_, label)| label.clone()).collect();
         (Self { format, length: source.len(), rests, labels: scan.labels, defined }, scan.passages)
@@ -50,7 +50,7 @@ impl Mask {
         let (mut scan, last) = loop {
             let end = self.rests.get(after + ahead).map_or(self.length, |&rest| moved(rest));
             let around = Around { at_start: start == 0, defines: &|label| self.defined.contains(label) };
-            let scan = scan(self.format, &read(start..end), Some(around));
+            let scan = scan(self.format, &read(start..end), around);
             if after + ahead >= self.rests.len() {
                 break (scan, self.rests.len());
             }

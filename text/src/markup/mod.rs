@@ -4,8 +4,12 @@
 
 mod address;
 mod builder;
+mod html;
+mod latex;
+mod markdown;
 mod mask;
 mod passage;
+mod subtitles;
 
 use std::ops::Range;
 use std::path::Path;
@@ -46,11 +50,11 @@ impl Format {
 
 /// The passages of `source`, in order. None is blank, and their spans do not overlap.
 pub fn passages(format: Format, source: &str) -> Vec<Passage> {
-    scan(format, source, None).passages
+    scan(format, source, Around::NOTHING).passages
 }
 
 /// The lines of `text`, without their ends: LF, CRLF or CR. Nothing follows a final line end.
-pub fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub fn lines(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
     let mut start = 0;
     std::iter::from_fn(move || {
         let line = (start < text.len()).then(|| start..line_end(text, start))?;
@@ -69,6 +73,11 @@ fn next_line(text: &str, from: usize) -> usize {
     text.len().min(end + if text[end..].starts_with("\r\n") { 2 } else { 1 })
 }
 
+/// Where `text` goes on after the next `closer`, or its end.
+fn past(text: &str, from: usize, closer: &str) -> usize {
+    text[from..].find(closer).map_or(text.len(), |at| from + at + closer.len())
+}
+
 /// Whether `c` belongs to the Arabic script.
 pub fn is_arabic(c: char) -> bool {
     matches!(c, '\u{600}'..='\u{6ff}' | '\u{750}'..='\u{77f}' | '\u{870}'..='\u{8ff}' | '\u{fb50}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
@@ -85,17 +94,36 @@ struct Scan {
 }
 
 /// The document around the part that is scanned.
+#[derive(Clone, Copy)]
 struct Around<'a> {
     at_start: bool,
+    /// Whether it defines a link label.
     defines: &'a dyn Fn(&str) -> bool,
 }
 
-fn scan(_format: Format, source: &str, _around: Option<Around<'_>>) -> Scan {
+impl Around<'_> {
+    const NOTHING: Self = Self { at_start: true, defines: &|_| false };
+}
+
+fn scan(format: Format, source: &str, around: Around<'_>) -> Scan {
     let mut out = Builder::new(source);
-    for line in lines(source) {
-        out.rest(line.start);
-        out.text(line);
-        out.end();
+    let start = if around.at_start && source.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+    match format {
+        Format::Plain => {
+            for line in lines(source) {
+                out.rest(line.start);
+                out.text(line.start.max(start)..line.end);
+            }
+        }
+        Format::Markdown => markdown::read(&mut out, start, around),
+        Format::Html => html::read_document(&mut out, start),
+        Format::Latex => latex::read(&mut out, start),
+        Format::Subtitles => subtitles::read(&mut out, start),
     }
     out.into_scan()
 }
+
+#[cfg(test)]
+mod properties;
+#[cfg(test)]
+mod tests;
