@@ -50,24 +50,36 @@ pub fn replace(path: &Path, bytes: &[u8], over: Over) -> Result<(), Error> {
 pub struct Draft {
     path: PathBuf,
     file: File,
+    over: Over,
 }
 
 impl Draft {
+    /// It will replace only what is at `path` now.
     pub fn new(path: &Path) -> Result<Self, Error> {
-        let file = target(path).and_then(|(target, old)| match old {
-            Some(old) if !old.is_file() => tempfile::tempfile(),
-            _ => tempfile::tempfile_in(folder(&target)),
-        });
-        Ok(Self { path: path.into(), file: file.map_err(|error| Error::Io(path.into(), error))? })
+        let begin = || {
+            let (target, old) = target(path)?;
+            let (over, file) = match old {
+                Some(old) if !old.is_file() => (Over::Anything, tempfile::tempfile()),
+                Some(_) => (Over::Only(Stamp::read(File::open(path)?)?), tempfile::tempfile_in(folder(&target))),
+                None => (Over::Nothing, tempfile::tempfile_in(folder(&target))),
+            };
+            Ok(Self { path: path.into(), file: file?, over })
+        };
+        begin().map_err(|error| Error::Io(path.into(), error))
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.file.write_all(bytes).map_err(|error| Error::Io(self.path.clone(), error))
     }
 
-    pub fn commit(mut self, over: Over) -> Result<(), Error> {
-        self.file.rewind().map_err(|error| Error::Io(self.path.clone(), error))?;
-        commit(&self.path, self.file, over)
+    /// A file that would come out the same is not touched.
+    pub fn commit(self) -> Result<(), Error> {
+        let Self { path, mut file, over } = self;
+        let stamp = file.rewind().and_then(|()| Stamp::read(&file)).and_then(|stamp| file.rewind().map(|()| stamp));
+        match stamp.map_err(|error| Error::Io(path.clone(), error))? {
+            stamp if over == Over::Only(stamp) => Ok(()),
+            _ => commit(&path, file, over),
+        }
     }
 }
 

@@ -58,6 +58,18 @@ impl Progress {
         }
         self.bar.inc(bytes);
     }
+
+    /// Shares a file's `size` among its passages. The result is called with the index of each as it is done.
+    pub fn over<'a>(&'a self, size: Option<u64>, passages: &'a [&str]) -> impl FnMut(usize) + 'a {
+        let total: u64 = passages.iter().map(|passage| passage.len() as u64).sum();
+        let share = move |done: u64| done * size.unwrap_or(total) / total.max(1);
+        let mut done = 0;
+        move |index| {
+            let before = share(done);
+            done += passages[index].len() as u64;
+            self.advance(share(done) - before);
+        }
+    }
 }
 
 impl Drop for Progress {

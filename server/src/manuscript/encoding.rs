@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use shakkil_text::markup::is_arabic;
 
 /// The encoding of a label such as `windows-1256`.
 pub fn by_label(label: &str) -> Result<&'static Encoding, String> {
@@ -37,6 +38,12 @@ impl Decoder {
         if result != DecoderResult::InputEmpty {
             let (line, name) = (self.lines + 1, self.encoding().name());
             bail!("line {line} is not valid {name}; name the file's encoding, as in --encoding windows-1256");
+        }
+        // Any bytes are valid in a one-byte encoding, and marks put between those of UTF-8 would wreck the file.
+        if self.encoding().is_single_byte() {
+            let letters = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().matches(is_arabic)).count();
+            let high = bytes.iter().filter(|byte| !byte.is_ascii()).count();
+            ensure!(letters < 3.max(high / 3), "this text is UTF-8; leave out --encoding");
         }
         // Arabic in UTF-16 is valid UTF-8 too, with this control code after each letter.
         ensure!(
