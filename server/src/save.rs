@@ -127,6 +127,12 @@ fn inherit(path: &Path, new: &File, old: &Metadata) {
     use std::os::unix::fs::{MetadataExt, fchown};
     // Only root can give a file away, and only a member can give it to a group.
     fchown(new, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(new, None, Some(old.gid()))).ok();
+    // Access lists and tags, where the file system has them.
+    for name in xattr::list_deref(path).into_iter().flatten() {
+        if let Ok(Some(value)) = xattr::get_deref(path, &name) {
+            xattr::FileExt::set_xattr(new, name, &value).ok();
+        }
+    }
     if old.nlink() > 1 {
         tracing::warn!("{} has other hard links, which keep the old text", path.display());
     }
@@ -140,6 +146,8 @@ fn target(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
         Ok(old) if old.permissions().readonly() => {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
         }
+        // Renaming over a file asks nothing of the file itself.
+        Ok(old) if old.is_file() => File::options().write(true).open(path).map(|_| Some(old))?,
         found => Some(found?),
     };
     let mut target = path.to_owned();

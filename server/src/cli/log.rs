@@ -16,6 +16,8 @@ use tracing_subscriber::registry::LookupSpan;
 
 /// Work that ends sooner shows no bar.
 const QUIET: Duration = Duration::from_millis(400);
+/// Nor does a pipe that has given fewer bytes: someone may be typing into it.
+const TRICKLE: u64 = 100_000;
 
 static BAR: LazyLock<Mutex<ProgressBar>> = LazyLock::new(|| Mutex::new(ProgressBar::hidden()));
 
@@ -53,7 +55,8 @@ impl Progress {
     }
 
     pub fn advance(&self, bytes: u64) {
-        if self.bar.is_hidden() && self.started.elapsed() > QUIET {
+        let is_bulk = self.bar.length().is_some() || self.bar.position() > TRICKLE;
+        if self.bar.is_hidden() && is_bulk && self.started.elapsed() > QUIET {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
         self.bar.inc(bytes);

@@ -24,8 +24,6 @@ pub struct House {
     pub path: Option<PathBuf>,
     pub style: Style,
     pub checks: Checks,
-    /// Whether the file, and not the default, gave the confidence threshold.
-    pub sets_threshold: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -118,7 +116,7 @@ impl House {
             if !(0.0..=1.0).contains(threshold.get_ref()) {
                 return Err(fault(threshold.span().start, "`confidence-threshold` must be from 0 to 1".into()));
             }
-            (house.checks.confidence_threshold, house.sets_threshold) = (threshold.into_inner(), true);
+            house.checks.confidence_threshold = threshold.into_inner();
         }
         Ok(house)
     }

@@ -22,10 +22,10 @@ fn a_version_1_file_opens_whole() {
     let text = "version = 1\nconvention = 'corpus'\nmarking = 'no-case-endings'\nfathatan = 'on-alif'\n\
         order = 'vowel-first'\nconfidence-threshold = 1\nwords = ['عُمَان']\n\
         [[ignore]]\ncode = 'suspect-mark'\nword = 'قَلَمُ'\nbefore = 'في'\n";
-    let House { style, checks, sets_threshold, .. } = House::parse(Path::new(FILE_NAME), text).unwrap();
+    let House { style, checks, .. } = House::parse(Path::new(FILE_NAME), text).unwrap();
     assert_eq!((style.convention, style.marking), (Convention::Corpus, Marking::NoCaseEndings));
     assert_eq!((style.fathatan, style.order), (Fathatan::OnAlif, Order::VowelFirst));
-    assert!(!style.words.is_empty() && sets_threshold);
+    assert!(!style.words.is_empty());
     assert_eq!((checks.confidence_threshold, checks.ignores), (1.0, [ignore()].into()));
 }
 

@@ -20,6 +20,10 @@ pub fn open(mut archive: Archive, encoding: Option<&'static Encoding>) -> Result
     }
     let (mut parts, mut entries, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     for name in chapters(&mut archive)?.into_iter().filter(|name| seen.insert(key(name))) {
+        if !archive.has(&name) {
+            tracing::warn!("the book lists {name:?}, which it does not hold");
+            continue;
+        }
         ensure!(!locked.contains(&key(&name)), "this book's text is locked with DRM");
         let part = archive.part(&name, encoding)?;
         xml::walk(&part, |_, _| Ok(()))?;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use encoding_rs::UTF_8;
 use quick_xml::escape::escape;
 
-use super::{AUTHOR, CONTENT_TYPES};
+use super::{CONTENT_TYPES, signature};
 use crate::manuscript::archive::{Archive, resolve};
 use crate::manuscript::changes::Splices;
 use crate::manuscript::{Manuscript, Part, encoding, xml};
@@ -80,7 +80,7 @@ fn element(w: &str, id: u64, english: &str, arabic: &str) -> String {
     if !arabic.is_empty() {
         body += &format!("<{w}p><{w}pPr><{w}bidi/></{w}pPr><{w}r><{w}rPr><{w}rtl/></{w}rPr>{}", text(arabic));
     }
-    format!(r#"<{w}comment {w}id="{id}" {w}author="{AUTHOR}" {w}initials="S">{body}</{w}comment>"#)
+    format!(r#"<{w}comment {} {w}initials="S">{body}</{w}comment>"#, signature(w, id))
 }
 
 /// A file's name and bytes.

@@ -6,6 +6,8 @@ mod track;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::LazyLock;
+use std::time::SystemTime;
 
 use anyhow::{Result, bail, ensure};
 
@@ -16,7 +18,6 @@ use super::changes::Splices;
 use super::{Container, Manuscript, Part, xml};
 
 const CONTENT_TYPES: &str = "[Content_Types].xml";
-const AUTHOR: &str = "Shakkil";
 
 /// The parts that hold the manuscript, in reading order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,6 +64,12 @@ struct Text {
     insertion: Option<Range<usize>>,
     /// Word allows no comment in a header, a footer or a text box.
     takes_comments: bool,
+}
+
+/// The attributes that say who made a revision or a comment, and when.
+fn signature(w: &str, id: u64) -> String {
+    static NOW: LazyLock<String> = LazyLock::new(|| humantime::format_rfc3339_seconds(SystemTime::now()).to_string());
+    format!(r#"{w}id="{id}" {w}author="Shakkil" {w}date="{}""#, *NOW)
 }
 
 pub fn open(mut archive: Archive) -> Result<Manuscript> {

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeFrom};
 use anyhow::Result;
 use quick_xml::events::BytesStart;
 
-use super::{AUTHOR, PartLayout, Text};
+use super::{PartLayout, Text, signature};
 use crate::manuscript::Manuscript;
 use crate::manuscript::changes::Splices;
 
@@ -45,8 +45,8 @@ impl PartLayout {
         let w = &self.prefix;
         let mut id = || ids.next().unwrap_or_default();
         let [deletion, insertion] = [("del", "delText", old), ("ins", "t", new)].map(|(kind, element, word)| {
-            let (id, run) = (id(), self.open_run(source, text, element));
-            format!(r#"<{w}{kind} {w}id="{id}" {w}author="{AUTHOR}">{run}{word}</{w}{element}></{w}r></{w}{kind}>"#)
+            let (signature, run) = (signature(w, id()), self.open_run(source, text, element));
+            format!("<{w}{kind} {signature}>{run}{word}</{w}{element}></{w}r></{w}{kind}>")
         });
         match &text.insertion {
             None => deletion + &insertion,
