@@ -10,6 +10,7 @@ pub mod tools;
 mod torch;
 
 use std::ffi::OsString;
+use std::process::ExitCode;
 
 use clap::Parser;
 
@@ -31,12 +32,13 @@ enum Task {
     Bench(bench::Args),
 }
 
-fn main() -> anyhow::Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let done = match Task::parse() {
         Task::Test(args) => test::run(&args),
         Task::Lint => lint::run(),
         Task::Train { args } => torch::train(&args),
         Task::Release => release::run(),
         Task::Bench(args) => bench::run(&args),
-    }
+    };
+    done.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
