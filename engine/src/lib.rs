@@ -11,6 +11,8 @@ pub mod runtime;
 mod search;
 pub mod translate;
 
+use std::sync::OnceLock;
+
 use shakkil_text::features::pieces;
 use shakkil_text::{Edit, Style};
 
@@ -21,11 +23,15 @@ use network::Piece;
 pub use options::{Device, Job, Options};
 use reader::{Draft, Reader};
 use runtime::Runtime;
+use translate::{Glossary, Translator};
 
 /// The models, on one device. Calls from several threads run side by side.
 pub struct Engine {
     runtime: Runtime,
     reader: Reader,
+    /// Each is loaded when it is first needed.
+    glossary: OnceLock<Result<Glossary>>,
+    translator: OnceLock<Result<Translator>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +44,7 @@ pub struct Translation {
 impl Engine {
     pub fn new(options: &Options) -> Result<Self> {
         let runtime = Runtime::start(options)?;
-        Ok(Self { reader: Reader::load(&runtime)?, runtime })
+        Ok(Self { reader: Reader::load(&runtime)?, runtime, glossary: OnceLock::new(), translator: OnceLock::new() })
     }
 
     pub fn runtime(&self) -> &Runtime {
@@ -125,13 +131,19 @@ impl Engine {
     }
 
     /// The English meaning of one word, as its marks decide it.
-    pub fn gloss(&self, _word: &str) -> Result<Option<String>> {
-        unimplemented!()
+    pub fn gloss(&self, word: &str) -> Result<Option<String>> {
+        Ok(self.glossary.get_or_init(|| Glossary::load(&self.runtime)).as_ref().map_err(Error::clone)?.gloss(word))
     }
 
     /// Each passage in English. Bare words are diacritized first.
-    pub fn translate(&self, _passages: &[&str]) -> Result<Vec<Translation>> {
-        unimplemented!()
+    pub fn translate(&self, passages: &[&str]) -> Result<Vec<Translation>> {
+        passages.iter().try_for_each(|passage| Translator::check_length(passage))?;
+        let translator =
+            self.translator.get_or_init(|| Translator::load(&self.runtime)).as_ref().map_err(Error::clone)?;
+        let edits = self.diacritize(passages, &Style::default())?;
+        let marked: Vec<String> =
+            passages.iter().zip(edits).map(|(passage, edits)| shakkil_text::edit::apply(passage, &edits)).collect();
+        translator.translate(&marked.iter().map(String::as_str).collect::<Vec<_>>())
     }
 }
 

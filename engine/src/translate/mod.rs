@@ -1,12 +1,14 @@
 //! Arabic to English: whole sentences by a network that reads the marks, single words by a glossary.
 
+pub mod glossary;
 mod literals;
-mod network;
+pub mod network;
 mod request;
 mod search;
 mod sentence;
 pub mod vocabulary;
 
+pub use glossary::Glossary;
 use rayon::prelude::*;
 pub use sentence::Sentence;
 
@@ -15,10 +17,12 @@ use self::request::{LONGEST_SOURCE, Request};
 use self::search::{Beam, English, Hypothesis, knob};
 use self::vocabulary::{START, Vocabulary};
 use crate::runtime::{Runtime, checksum};
-use crate::{Device, Error, Result, Translation};
+use crate::{Error, Result, Translation};
 
 /// The name of the vocabulary's file, and the decoder's metadata key for its [`checksum`].
 pub const VOCABULARY: &str = "translator.vocabulary";
+/// The decoder's metadata key for whether a sentence's sums are the same in any batch: `true` for int8 on the CPU.
+pub const EXACT_BATCHES: &str = "exact batches";
 /// The decoder's positions end here.
 pub const LONGEST_TRANSLATION: usize = 256;
 /// The most characters in one passage, not counting marks.
@@ -30,7 +34,6 @@ const LENGTH_STEP: usize = 4;
 const BATCH: usize = 320;
 
 pub struct Translator {
-    runtime: Runtime,
     vocabulary: Vocabulary,
     english: English,
     network: Network,
@@ -46,7 +49,7 @@ impl Translator {
         let vocabulary = Vocabulary::parse(&file).map_err(|error| runtime.refuse(VOCABULARY, error))?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(runtime.threads()).build();
         let pool = pool.map_err(|error| Error::Limit(format!("cannot start the translator's threads: {error}")))?;
-        Ok(Self { runtime: runtime.clone(), english: English::new(&vocabulary), vocabulary, network, pool })
+        Ok(Self { english: English::new(&vocabulary), vocabulary, network, pool })
     }
 
     /// Refuses a passage that is too long to translate. It is quick, so call it before diacritizing.
@@ -105,8 +108,8 @@ impl Translator {
         let length = |at: usize| requests[at].source.ids.len().next_multiple_of(LENGTH_STEP);
         let mut order: Vec<usize> = (0..requests.len()).collect();
         order.sort_by_key(|&at| std::cmp::Reverse(length(at)));
-        // A GPU's sums depend on the shape of the batch, so there a sentence is alone in its own.
-        let budget = if self.runtime.device() == Device::Cpu { BATCH } else { 0 };
+        // Where sums depend on the shape of the batch, each sentence is alone in its own.
+        let budget = if self.network.metadata(EXACT_BATCHES) == Some("true") { BATCH } else { 0 };
         let alike = order.chunk_by(|&a, &b| length(a) == length(b));
         let batches: Vec<&[usize]> = alike.flat_map(|alike| alike.chunks((budget / length(alike[0])).max(1))).collect();
         let decode = |batch: &&[usize]| {
