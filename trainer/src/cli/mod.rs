@@ -16,6 +16,7 @@ pub enum Command {
     Train(train::Args),
     Average(average::Args),
     Export(export::Args),
+    Glossary(crate::translator::dictionary::Args),
     Eval(eval::Args),
 }
 
@@ -25,6 +26,7 @@ impl Command {
             Self::Train(args) => train::run(args),
             Self::Average(args) => average::run(args),
             Self::Export(args) => export::run(args),
+            Self::Glossary(args) => crate::translator::dictionary::run(args),
             Self::Eval(args) => eval::run(args),
         }
     }

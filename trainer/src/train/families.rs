@@ -5,12 +5,15 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::{Checkpoint, Family, Run};
+use crate::translator::{AttentionLstm, Transformer, Translator};
 
 const FAMILIES: &[Entry] = &[
     // Ours.
     entry::<super::diacritizer::Diacritizer>(),
+    entry::<Translator<Transformer>>(),
     // Those of Fadel et al. 2019.
     entry::<crate::paper::Paper>(),
+    entry::<Translator<AttentionLstm>>(),
 ];
 
 pub struct Entry {
