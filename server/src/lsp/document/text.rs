@@ -100,9 +100,14 @@ impl Text {
         }))
     }
 
-    /// `None` if it leaves the document or ends before it starts.
+    /// `None` if it leaves the document or ends before it starts. A character that it ends inside is part of it:
+    /// Neovim ends a selection one byte into the last.
     pub fn span(&self, range: lsp::Range) -> Option<Range<usize>> {
-        Some(self.offset(range.start)?..self.offset(range.end)?).filter(|_| range.start <= range.end)
+        let (start, mut end) = (self.offset(range.start)?, self.offset(range.end)?);
+        if range.start < range.end && end < self.line_at(end).end && self.position(end) < range.end {
+            end = self.rope.char_to_byte(self.rope.byte_to_char(end) + 1);
+        }
+        (range.start <= range.end).then_some(start..end)
     }
 
     pub fn position(&self, offset: usize) -> Position {

@@ -1,5 +1,6 @@
 //! Whole-word readings of the word at the cursor.
 
+use shakkil_engine::Engine;
 use shakkil_text::edit::apply;
 use shakkil_text::{Edit, is_mark};
 use tower_lsp_server::ls_types::*;
@@ -20,7 +21,7 @@ pub fn completion_options() -> CompletionOptions {
 impl Server {
     pub async fn complete(&self, at: TextDocumentPositionParams) -> Result<Option<CompletionResponse>> {
         let Some(target) = self.target(&at)? else { return Ok(None) };
-        let Some(readings) = self.readings_of(&target, MOST_ITEMS).await? else { return Ok(None) };
+        let Some(readings) = self.readings_of(&target, Engine::completions, MOST_ITEMS).await? else { return Ok(None) };
         let (text, span) = (&target.snapshot.text, target.placed.to_source(readings.span.clone()));
         let (range, typed) = (text.range(span.clone()), text.slice(span.clone()));
         let items = readings.readings.into_iter().enumerate().map(|(rank, reading)| {

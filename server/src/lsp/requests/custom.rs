@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use shakkil_engine::Analysis;
+use shakkil_engine::{Analysis, Engine};
 use tower_lsp_server::ls_types::{Position, Range, TextDocumentIdentifier, TextDocumentPositionParams};
 
 use super::hover::context;
@@ -105,7 +105,9 @@ impl Server {
 
     pub async fn readings(&self, at: TextDocumentPositionParams) -> Result<Option<Value>> {
         let Some(target) = self.target(&at)? else { return Ok(None) };
-        let Some(found) = self.readings_of(&target, view::MOST_READINGS).await? else { return Ok(None) };
+        let Some(found) = self.readings_of(&target, Engine::readings, view::MOST_READINGS).await? else {
+            return Ok(None);
+        };
         let range = target.snapshot.text.range(target.placed.to_source(found.span));
         let glossed = (self.session)
             .run(Lane::Slow, |models| view::Reading::glossed(models.engine()?, found.readings).map_err(failure));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use shakkil_engine::{Reading, Translation};
+use shakkil_engine::{Engine, Reading, Translation};
 use shakkil_text::sentence::sentence_at;
 use tower_lsp_server::ls_types::{Hover, HoverContents, MarkupContent, MarkupKind, TextDocumentPositionParams};
 
@@ -27,7 +27,10 @@ impl Server {
             let state = self.session.state();
             (state.settings.hover_translation, state.abilities.markdown)
         };
-        let others = self.readings_of(&target, MOST_READINGS).await?.map_or(Vec::new(), |found| found.readings);
+        let others = self
+            .readings_of(&target, Engine::readings, MOST_READINGS)
+            .await?
+            .map_or(Vec::new(), |found| found.readings);
         let Target { snapshot, placed, word } = target.clone();
         let (rows, translation) = (self.session.run(Lane::Slow, move |models| {
             let analysis = models.analysis(placed.text(), &snapshot.profile)?;

@@ -11,7 +11,8 @@ mod on_type;
 
 use std::ops::Range;
 
-use shakkil_engine::Readings;
+use shakkil_engine::{Engine, Readings};
+use shakkil_text::Style;
 use tower_lsp_server::ls_types::TextDocumentPositionParams;
 
 pub use actions::action_options;
@@ -23,6 +24,9 @@ use super::document::{Placed, Snapshot};
 use super::models::Lane;
 use super::server::Server;
 use super::session::{Result, failure};
+
+/// [`Engine::readings`] or [`Engine::completions`].
+type Read = fn(&Engine, &str, usize, &Style, usize) -> shakkil_engine::Result<Option<Readings>>;
 
 /// The word that a request is about.
 #[derive(Clone)]
@@ -42,10 +46,10 @@ impl Server {
     }
 
     /// The word's likeliest readings, after the one that the writer has given it elsewhere.
-    async fn readings_of(&self, target: &Target, most: usize) -> Result<Option<Readings>> {
+    async fn readings_of(&self, target: &Target, read: Read, most: usize) -> Result<Option<Readings>> {
         let Target { snapshot, placed, word } = target.clone();
         let mut readings = (self.session.run(Lane::Quick, move |models| {
-            models.engine()?.readings(placed.text(), word.start, &snapshot.profile.style, most).map_err(failure)
+            read(models.engine()?, placed.text(), word.start, &snapshot.profile.style, most).map_err(failure)
         }))
         .await?;
         self.session.with_same(&target.snapshot, |document| {
