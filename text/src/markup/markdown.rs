@@ -24,25 +24,37 @@ pub fn read(out: &mut Builder<'_>, start: usize, around: Around<'_>) {
     let (start, first_rest) = if around.at_start { front_matter(source, start) } else { (start, 0) };
     let defined =
         |link: BrokenLink<'_>| (around.defines)(&link.reference.to_lowercase()).then(|| ("".into(), "".into()));
-    let body = without_lone_returns(&source[start..]);
-    let parser = Parser::new_with_broken_link_callback(&body, OPTIONS, Some(defined));
-    let labels = parser.reference_definitions().iter();
-    out.scan.labels = labels.map(|(label, link)| (start + link.span.start, label.to_lowercase())).collect();
+    let (input, lead) = parser_input(&source[start..]);
+    let parser = Parser::new_with_broken_link_callback(&input, OPTIONS, Some(defined));
+    let labels = parser.reference_definitions().iter().filter(|(_, link)| link.span.start >= lead);
+    out.scan.labels = labels.map(|(label, link)| (start + link.span.start - lead, label.to_lowercase())).collect();
     out.scan.labels.sort();
 
     let mut reader = Reader { out, depth: 0, done: start, code: None, first_rest };
-    for (event, range) in parser.into_offset_iter() {
-        reader.take(event, start + range.start..start + range.end);
+    for (event, range) in parser.into_offset_iter().filter(|(_, range)| range.start >= lead) {
+        reader.take(event, start + range.start - lead..start + range.end - lead);
     }
 }
 
-/// The parser does not always take a lone CR for a line end.
-fn without_lone_returns(source: &str) -> Cow<'_, str> {
-    let mut text = Cow::from(source);
-    for (at, _) in source.match_indices('\r').filter(|(at, _)| !source[at + 1..].starts_with('\n')) {
-        text.to_mut().replace_range(at..=at, "\n");
+/// The text as the parser gets it, and the length of what was put before it.
+///
+/// Every footnote is defined there, so that its label is left alone whether or not the note is written yet. A lone CR
+/// becomes LF, since the parser does not always take it for a line end.
+fn parser_input(text: &str) -> (Cow<'_, str>, usize) {
+    let notes = text.match_indices("[^").filter_map(|(at, _)| {
+        let end = at + 2 + text[at + 2..].find(['[', ']', '\n', '\r'])?;
+        text[end..].starts_with(']').then(|| [&text[at..=end], ":\n\n"])
+    });
+    let mut lead: String = notes.flatten().collect();
+    let mut input = Cow::from(text);
+    if !lead.is_empty() {
+        lead += "***\n";
+        input = [&lead, text].concat().into();
     }
-    text
+    for (at, _) in text.match_indices('\r').filter(|(at, _)| !text[at + 1..].starts_with('\n')) {
+        input.to_mut().replace_range(lead.len() + at..=lead.len() + at, "\n");
+    }
+    (input, lead.len())
 }
 
 /// Where the text after any front matter starts, and the offset from which no edit can make or unmake it.
@@ -130,12 +142,7 @@ impl Reader<'_, '_> {
     fn leaf(&mut self, event: Event<'_>, range: Range<usize>) {
         let source = self.out.source;
         match event {
-            Event::Text(text) if *text == source[range.clone()] => match note_length(&source[range.start..]) {
-                // A footnote's label is left alone whether or not the note is written yet.
-                Some(length) => self.done = self.done.max(range.start + length),
-                None => self.out.wrapped(range),
-            },
-            Event::Text(_) if source[range.clone()].starts_with('&') => {
+            Event::Text(text) if *text != source[range.clone()] && source[range.clone()].starts_with('&') => {
                 html::reference(self.out, range.start, range.end);
             }
             Event::InlineMath(_) if is_price(source, &range) => self.out.wrapped(range),
@@ -168,13 +175,6 @@ fn is_inline(tag: TagEnd) -> bool {
 fn is_own_target(link: LinkType) -> bool {
     use LinkType::{Inline, Reference, ReferenceUnknown, WikiLink};
     !matches!(link, Inline | Reference | ReferenceUnknown | WikiLink { has_pothole: true })
-}
-
-/// The length of the `[^label]` that `text` starts with.
-fn note_length(text: &str) -> Option<usize> {
-    let label = text.strip_prefix("[^")?;
-    let end = label.find(['[', ']', '\n', '\r', '`', '<', '$', '|'])?;
-    label[end..].starts_with(']').then_some(end + 3)
 }
 
 /// Whether two dollar signs belong to sums of money, as in `$5 و$10`.

@@ -52,6 +52,7 @@ fn markdown_hides_code_maths_and_targets() {
     );
     check(Markdown, "[نص](/مسار \"عنوان\") [اسم][مرجع] [مرجع] [قوس] [[صفحة]]\n\n[مرجع]: /مسار", &["نص اسم _ [قوس] _"]);
     check(Markdown, "قال[^أولى] ثم[^ثانية] سكت\n\n[^أولى]: حاشية", &["قال ثم سكت", "حاشية"]);
+    check(Markdown, "عجبا![^أولى] نعم", &["عجبا! نعم"]);
     check(Markdown, "<div title='وصف'>نص</div>\n\nثم <code>كود</code> <!-- تعليق -->بعد", &["نص", "ثم _ بعد"]);
 }
 
@@ -92,6 +93,11 @@ fn latex_reads_paragraphs_headings_notes_and_cells() {
         "\\begin{tabular}{|r|r|}\nاسم & بلد \\\\[2pt]\nزيد & مصر\n\\end{tabular}",
         &["اسم", "بلد", "زيد", "مصر"],
     );
+}
+
+#[test]
+fn latex_reads_a_short_title_apart() {
+    check(Latex, "\\section[موجز]{باب}\nنص", &["موجز", "باب", "نص"]);
 }
 
 #[test]

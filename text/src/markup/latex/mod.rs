@@ -131,6 +131,7 @@ impl<'a> Reader<'a, '_> {
             Command::Block(count) => {
                 self.out.end();
                 self.skip_arguments(count, false);
+                self.short_title();
             }
             Command::Note | Command::Face | Command::Unknown => self.skip_arguments(0, false),
         }
@@ -140,6 +141,17 @@ impl<'a> Reader<'a, '_> {
             self.eat_spaces();
         } else {
             self.out.gap(start..self.at);
+        }
+    }
+
+    /// Reads the `[…]` of `\section[…]{…}` as a passage, if it is plain prose.
+    fn short_title(&mut self) {
+        let Some(rest) = self.rest().strip_prefix('[') else { return };
+        let length = rest.find(['[', ']', '\\', '$', '%', '{', '\n', '\r']).unwrap_or(rest.len());
+        if rest[length..].starts_with("]{") {
+            self.out.wrapped(self.at + 1..self.at + 1 + length);
+            self.out.end();
+            self.at += length + 2;
         }
     }
 
