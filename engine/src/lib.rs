@@ -4,6 +4,7 @@ mod analysis;
 mod book;
 pub mod characters;
 mod error;
+pub mod lexicon;
 mod network;
 mod options;
 mod reader;
@@ -14,12 +15,13 @@ pub mod translate;
 use std::sync::OnceLock;
 
 use shakkil_text::features::pieces;
-use shakkil_text::{Edit, Style};
+use shakkil_text::{Edit, Mark, Style};
 
 pub use analysis::{Analysis, Checks, Code, Finding, Ignore, Reading, Readings, Word};
 pub use book::Book;
 pub use error::{Error, Result};
 use network::Piece;
+pub use network::Scores;
 pub use options::{Device, Job, Options};
 use reader::{Draft, Reader};
 use runtime::Runtime;
@@ -128,6 +130,28 @@ impl Engine {
             probability: choice.probability,
         };
         Ok(Some(Readings { span: word.span(), readings: choices[0].iter().map(reading).collect() }))
+    }
+
+    /// For each passage, the network's log-probabilities for each of its symbols, in the standard convention and with
+    /// no mark shown.
+    pub fn scores(&self, passages: &[&str]) -> Result<Vec<Vec<Scores>>> {
+        let drafts = self.drafts(passages);
+        let hidden = vec![Mark::NONE; drafts.iter().map(|draft| draft.marks.len()).max().unwrap_or(0)];
+        let (mut owners, mut runs) = (Vec::new(), Vec::new());
+        for (at, draft) in drafts.iter().enumerate() {
+            for units in pieces(&draft.line) {
+                owners.push(at);
+                runs.push(Piece { line: &draft.line, hints: &hidden, units, unfinished: false });
+            }
+        }
+        let normalise = |at: usize, scores: &[Scores]| -> Vec<Scores> {
+            scores[..runs[at].symbols().len()].iter().map(|scores| { let total = scores.iter().map(|score| score.exp()).sum::<f32>().ln(); scores.map(|score| score - total) }).collect()
+        };
+        let mut scores = vec![Vec::new(); passages.len()];
+        for (owner, part) in owners.into_iter().zip(self.reader.network.run(&runs, Default::default(), normalise)?) {
+            scores[owner].extend(part);
+        }
+        Ok(scores)
     }
 
     /// The English meaning of one word, as its marks decide it.

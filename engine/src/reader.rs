@@ -4,7 +4,7 @@ use shakkil_text::features::pieces;
 use shakkil_text::line::Unit;
 use shakkil_text::render::{Marks, meant, written};
 use shakkil_text::spelling::{is_complete, is_left_alone};
-use shakkil_text::style::Marking;
+
 use shakkil_text::{Edit, Line, Mark, Style};
 
 use crate::Result;
@@ -80,7 +80,7 @@ impl Reader {
                 .collect::<Vec<_>>()
                 .into_iter();
             // A style that leaves words incomplete leaves them open to a second run, so that run happens here.
-            growing.retain(|_| grown.next() == Some(true) && style.marking != Marking::All);
+            growing.retain(|draft| grown.next() == Some(true) && !draft.line.words().all(|word| draft.is_settled(word, style)));
             first.get_or_insert(choices);
         }
         Ok(first.unwrap_or_default())

@@ -5,6 +5,7 @@ use shakkil_text::line::{State, Unit};
 use shakkil_text::render::Marks;
 use shakkil_text::spelling::{can_follow, may_be_bare};
 use shakkil_text::style::Convention;
+use shakkil_text::symbol::ALIF;
 
 use crate::network::Scores;
 
@@ -24,11 +25,13 @@ pub struct Candidate {
 /// there is always at least one.
 pub fn search(word: Unit<'_>, given: &[Mark], scores: &[Scores], convention: Convention, reach: f32) -> Vec<Candidate> {
     let letters = word.letters();
+// The corpus leaves some letters open, and marks some alifs.
+let strict = convention == Convention::Standard;
     let open = |at: usize| word.places().get(at).is_none_or(|place| place.state == State::Open);
     let (mut beam, mut next) = (vec![Candidate::default()], Vec::new());
     for (at, scores) in scores.iter().enumerate() {
         let mut ranked: Vec<(Mark, f32)> = Mark::all()
-            .filter(|&mark| mark != Mark::SHADDA && given[at].grows_into(mark))
+            .filter(|&mark| !(strict && mark == Mark::SHADDA) && given[at].grows_into(mark))
             .map(|mark| (mark, scores[mark.class()]))
             .collect();
         ranked.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
@@ -43,14 +46,15 @@ pub fn search(word: Unit<'_>, given: &[Mark], scores: &[Scores], convention: Con
                 if score < best - reach {
                     break;
                 }
-                let bare_here = mark != Mark::NONE || may_be_bare(letters, at, [Some(before), after], convention);
+                let bare_here = mark != Mark::NONE || may_be_bare(letters, at, [Some(before), after]);
                 let bare_before = at == 0
                     || before != Mark::NONE
-                    || may_be_bare(letters, at - 1, [Some(mark_at(2).unwrap_or_default()), Some(mark)], convention);
-                if !(bare_here && bare_before) {
+                    || may_be_bare(letters, at - 1, [Some(mark_at(2).unwrap_or_default()), Some(mark)]);
+                if strict && !(bare_here && bare_before) {
                     continue;
                 }
-                if !can_follow(letters, at, before, mark) && open(at) {
+                let habit = !strict && letters[at] == ALIF && !mark.is_doubled();
+if !can_follow(letters, at, before, mark) && open(at) && !habit {
                     score -= IMPOSSIBLE;
                 }
                 let mut marks = partial.marks;

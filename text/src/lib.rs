@@ -9,6 +9,7 @@ pub mod features;
 pub mod line;
 pub mod mark;
 pub mod markup;
+pub mod particles;
 pub mod render;
 pub mod sentence;
 pub mod spelling;

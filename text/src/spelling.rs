@@ -3,23 +3,27 @@
 use crate::convention::{is_abbreviation, lengthens};
 use crate::line::{State, Unit};
 use crate::mark::Mark;
+use crate::render::Marks;
 use crate::style::Convention;
-use crate::symbol::{self, ALIF, BA, FA, HAMZA_BELOW, KAF, LAM, MADDA, MAQSURA, SUN, Symbol, TA_MARBUTA, WAW, YA};
+use crate::symbol::{self, ALIF, HAMZA_BELOW, LAM, MADDA, MAQSURA, MIM, SUN, Symbol, TA_MARBUTA, WAW, YA, of};
+
+/// عمرو, whose waw is silent.
+pub const AMR: [Symbol; 4] = [of('ع'), MIM, of('ر'), WAW];
 
 /// Whether the letter at `at` is rightly bare between the marks `before` and `after`.
 ///
 /// `None` stands for a neighbour that may have any mark.
-pub fn may_be_bare(letters: &[Symbol], at: usize, [before, after]: [Option<Mark>; 2], convention: Convention) -> bool {
+pub fn may_be_bare(letters: &[Symbol], at: usize, [before, after]: [Option<Mark>; 2]) -> bool {
     let (letter, next) = (letters[at], letters.get(at + 1).copied());
     match letter {
         ALIF | MADDA | MAQSURA => true,
-        HAMZA_BELOW => convention == Convention::Corpus,
+        
         LAM => at > 0 && next.is_some_and(|next| SUN.has(next)) && after.is_none_or(Mark::is_doubled),
         WAW | YA if at > 0 => {
             // A bare alif stands for a hamza with its vowel in ايطاليا, and the corpus leaves إ bare in إيمَان.
             let after_hamza = (letters[..at] == [ALIF] || letters[at - 1] == HAMZA_BELOW && letter == YA)
                 && next.is_some_and(|next| next != ALIF);
-            let silent = |before: Mark| letter == WAW && next.is_none() && before.is_tanwin();
+            let silent = |before: Mark| letter == WAW && next.is_none() && (before.is_tanwin() || letters.ends_with(&AMR));
             after_hamza || before.is_none_or(|before| lengthens(before, letter) || silent(before))
         }
         _ => false,
@@ -44,6 +48,12 @@ pub fn can_follow(letters: &[Symbol], at: usize, before: Mark, mark: Mark) -> bo
     tanwin_fits && letter_fits && !opens_with_cluster && !(before == Mark::SUKUN && mark.is_doubled())
 }
 
+/// Whether every mark [`can_follow`] the one before it.
+pub fn is_possible(letters: &[Symbol], marks: &[Mark]) -> bool {
+    let before = |at: usize| at.checked_sub(1).map_or(Mark::NONE, |at| marks[at]);
+    (0..marks.len()).all(|at| can_follow(letters, at, before(at), marks[at]))
+}
+
 /// Whether two sukuns meet inside a word, as they do only in foreign names. At its end they may be a pause.
 pub fn has_cluster(marks: &[Mark]) -> bool {
     marks.split_last().is_some_and(|(_, inner)| inner.windows(2).any(|pair| pair == [Mark::SUKUN; 2]))
@@ -52,7 +62,7 @@ pub fn has_cluster(marks: &[Mark]) -> bool {
 /// Whether the word never takes marks: Quranic text, an abbreviation, or a letter that numbers an item.
 pub fn is_left_alone(word: Unit<'_>) -> bool {
     let joins_next = |next: Unit<'_>| matches!(next.letters()[0], 0..=symbol::OTHER | symbol::OPENING | symbol::QUOTE);
-    let label = word.letters().len() == 1 && !word.after().is_some_and(joins_next);
+    let label = matches!(word.letters(), &[letter] if letter != WAW) && !word.after().is_some_and(joins_next);
     word.is_quranic() || is_abbreviation(word.letters()) || label
 }
 
@@ -62,7 +72,8 @@ pub fn is_complete(word: Unit<'_>, marks: &[Mark], convention: Convention) -> bo
     let open = |at: usize| word.places().get(at).is_some_and(|place| place.state == State::Open);
     let shown = |at: usize| open(at).then(|| marks[at]);
     marks.iter().enumerate().filter(|&(at, _)| open(at)).all(|(at, &mark)| match mark {
-        Mark::NONE => may_be_bare(word.letters(), at, [shown(at.wrapping_sub(1)), shown(at + 1)], convention),
+        Mark::NONE if word.letters()[at] == HAMZA_BELOW => convention == Convention::Corpus,
+Mark::NONE => may_be_bare(word.letters(), at, [shown(at.wrapping_sub(1)), shown(at + 1)]),
         _ => mark != Mark::SHADDA,
     })
 }
@@ -72,14 +83,11 @@ pub fn ending(letters: &[Symbol], marks: &[Mark]) -> usize {
     marks.iter().rposition(|mark| mark.is_tanwin()).filter(|at| at + 2 == letters.len()).unwrap_or(letters.len() - 1)
 }
 
-/// Each place where the word proper may start: at once, or after a conjunction, a preposition or both.
-pub fn after_particles(letters: &[Symbol]) -> impl Iterator<Item = usize> {
-    let most = match letters {
-        [WAW | FA, BA | KAF | LAM, _, _, _, ..] => 2,
-        [WAW | FA | BA | KAF | LAM, _, _, _, ..] => 1,
-        _ => 0,
-    };
-    0..=most
+/// The marks without the vowel of the ending.
+pub fn stem(letters: &[Symbol], marks: &[Mark]) -> Marks {
+    let (mut stem, end) = (Marks::from(marks), ending(letters, marks));
+    stem[end] = stem[end].with_vowel(Mark::NONE);
+    stem
 }
 
 #[cfg(test)]
@@ -94,12 +102,7 @@ mod tests {
 
     fn possible(word: &str) -> bool {
         let line = Line::read(word);
-        let before = std::iter::once(Mark::NONE).chain(line.typed().iter().copied());
-        line.typed()
-            .iter()
-            .zip(before)
-            .enumerate()
-            .all(|(at, (&mark, before))| can_follow(line.symbols(), at, before, mark))
+        is_possible(line.symbols(), line.typed())
     }
 
     #[test]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::line::Line;
 use crate::mark::Mark;
 use crate::render::meant;
-use crate::spelling::after_particles;
+use crate::particles::{Front, fronts};
 use crate::symbol::{ALIF, LAM, Symbol};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -76,22 +76,17 @@ impl WordList {
 
     /// Adds the listed marks of a word to its `marks`, unless those contradict them. Particles may be joined to it.
     pub fn fill(&self, letters: &[Symbol], marks: &mut [Mark]) {
-        let listed = |start: usize| {
-            match letters[start..] {
-                // After the particle ل the article loses its alif.
-                [LAM, ..] if start > 0 && letters[start - 1] == LAM => {
-                    self.0.get(&[&[ALIF], &letters[start..]].concat()).map(|listed| &listed[1..])
-                }
-                _ => None,
-            }
-            .or_else(|| self.0.get(&letters[start..]).map(Vec::as_slice))
+        let listed = |front: Front| {
+            let rest = &letters[front.length()..];
+            let with_article = self.0.get(&[&[ALIF, LAM], rest].concat()).filter(|_| front.article);
+            with_article.map(|listed| &listed[2..]).or_else(|| self.0.get(rest).map(Vec::as_slice)).map(|listed| front.join(letters, listed))
         };
-        let Some(listed) = after_particles(letters).find_map(listed) else { return };
-        let marks = &mut marks[letters.len() - listed.len()..];
-        if marks.iter().zip(listed).all(|(mark, &listed)| mark.grows_into(listed) || listed.grows_into(*mark)) {
+        let Some(listed) = fronts(letters).into_iter().find_map(listed) else { return };
+        
+        if marks.iter().zip(listed.iter()).all(|(mark, &listed)| mark.grows_into(listed) || listed.grows_into(*mark)) {
             marks
                 .iter_mut()
-                .zip(listed)
+                .zip(listed.iter())
                 .filter(|(mark, listed)| mark.grows_into(**listed))
                 .for_each(|(mark, &listed)| *mark = listed);
         }

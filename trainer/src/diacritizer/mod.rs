@@ -2,6 +2,9 @@
 
 mod export;
 mod inputs;
+pub mod label;
+pub mod lexicon;
+pub mod morphology;
 mod network;
 
 pub use export::export;
