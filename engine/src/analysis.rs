@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use shakkil_text::{Edit, Line, symbol};
 
-use crate::book::Usage;
+use crate::usage::Usage;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Analysis {
@@ -88,6 +88,15 @@ pub struct Checks {
 impl Default for Checks {
     fn default() -> Self {
         Self { confidence_threshold: 0.5, ignores: Default::default() }
+    }
+}
+
+impl Checks {
+    /// Drops the findings that the user has dismissed.
+    pub(crate) fn filter(&self, passage: &str, findings: &mut Vec<Finding>) {
+        if !self.ignores.is_empty() {
+            findings.retain(|finding| !self.ignores.contains(&Ignore::of(passage, finding)));
+        }
     }
 }
 

@@ -47,6 +47,16 @@ pub struct Known {
     pub front: usize,
 }
 
+impl Known {
+    /// No level is this high.
+    pub const COMMONEST: u8 = 22;
+
+    /// Its [`Entry::level`], allowing for a word being rarer with particles than without.
+    pub fn level(&self) -> u8 {
+        self.entry.level.saturating_sub(if self.front > 0 { 2 } else { 0 })
+    }
+}
+
 /// A model exported without a lexicon knows no word.
 pub struct Lexicon(Option<Fst<Cow<'static, [u8]>>>);
 
@@ -79,7 +89,11 @@ impl Walk<'_> {
         let Some(&letter) = self.letters.get(self.front.length() + marks.len()) else {
             if node.is_final() && !(self.front.article && marks.iter().any(|mark| mark.is_tanwin())) {
                 let entry = Entry::unpack(value.cat(node.final_output()).value());
-                self.found.push(Known { marks: self.front.join(self.letters, &marks), entry, front: self.front.length() });
+                self.found.push(Known {
+                    marks: self.front.join(self.letters, &marks),
+                    entry,
+                    front: self.front.length(),
+                });
             }
             return;
         };

@@ -1,9 +1,12 @@
 //! Diacritization, readings, findings and translation. Plain data in and out; every offset is in bytes.
 
 mod analysis;
+mod batch;
 mod book;
 pub mod characters;
+mod draft;
 mod error;
+mod findings;
 pub mod lexicon;
 mod network;
 mod options;
@@ -11,21 +14,27 @@ mod reader;
 pub mod runtime;
 mod search;
 pub mod translate;
+mod usage;
+mod weigh;
 
 use std::sync::OnceLock;
 
-use shakkil_text::features::pieces;
-use shakkil_text::{Edit, Mark, Style};
+use shakkil_text::line::Unit;
+use shakkil_text::style::Convention;
+use shakkil_text::{Edit, Mark, Style, edit};
 
 pub use analysis::{Analysis, Checks, Code, Finding, Ignore, Reading, Readings, Word};
 pub use book::Book;
+use draft::Draft;
 pub use error::{Error, Result};
-use network::Piece;
 pub use network::Scores;
 pub use options::{Device, Job, Options};
-use reader::{Draft, Reader};
+use reader::{Choice, Reader};
 use runtime::Runtime;
 use translate::{Glossary, Translator};
+
+/// How far below the best score a reading is still worth offering.
+const OFFERED: f32 = 14.0;
 
 /// The models, on one device. Calls from several threads run side by side.
 pub struct Engine {
@@ -57,45 +66,53 @@ impl Engine {
         self.runtime.device()
     }
 
-    fn drafts(&self, passages: &[&str]) -> Vec<Draft> {
-        self.reader.network.map(passages, letters_in(passages), |passage| Draft::new(passage))
+    /// Maps one item for each of `passages`, on as many threads as those are worth.
+    fn each<I: Send, T: Send>(
+        &self,
+        passages: &[&str],
+        items: impl IntoIterator<Item = I>,
+        map: impl Fn(I) -> T + Sync + Send,
+    ) -> Vec<T> {
+        // An Arabic letter takes two bytes.
+        let letters = passages.iter().map(|passage| passage.len() / 2).sum();
+        self.reader.network.map(items.into_iter().collect(), letters, map)
+    }
+
+    fn drafts<'a>(&self, passages: &[&'a str], style: &Style) -> Vec<Draft<'a>> {
+        self.each(passages, passages, |passage| Draft::new(passage, style))
     }
 
     /// For each passage, the insertions that add its marks.
     pub fn diacritize(&self, passages: &[&str], style: &Style) -> Result<Vec<Vec<Edit>>> {
-        let mut drafts = self.drafts(passages);
+        let mut drafts = self.drafts(passages, style);
         self.reader.complete(&mut drafts, style, 1)?;
-        Ok(self.reader.network.map(&drafts, letters_in(passages), |draft| draft.edits(style)))
+        Ok(self.each(passages, drafts, |draft| draft.edits(style)))
     }
 
     /// For each passage, its words as read, the same insertions as [`Engine::diacritize`], and its findings.
     pub fn analyze(&self, passages: &[&str], style: &Style, checks: &Checks) -> Result<Vec<Analysis>> {
-        let mut drafts = self.drafts(passages);
-        let choices = self.reader.complete(&mut drafts, style, 4)?;
-        let analyses = passages.iter().zip(&drafts).zip(choices).map(|((passage, draft), choices)| {
-            let mut analysis = Analysis { edits: draft.edits(style), ..Analysis::default() };
-            let mut choices = choices.into_iter().peekable();
-            for word in draft.line.words() {
-                let choices = choices.next_if(|(unit, _)| *unit == word.index()).map(|(_, choices)| choices);
-                let confidence = choices.as_ref().map_or(1.0, |choices| choices[0].probability);
-                let reading = word.spell(passage, &draft.marks[word.range()], style.order);
-                analysis.words.push(Word { span: word.span(), reading, confidence, settled: choices.is_none() });
-                if confidence < checks.confidence_threshold {
-                    let suggestions =
-                        choices.iter().flatten().map(|choice| word.spell(passage, &choice.marks, style.order));
-                    analysis.findings.push(Finding {
-                        span: word.span(),
-                        code: Code::LowConfidence,
-                        message: format!("The likeliest reading is only {:.0}% sure.", 100.0 * confidence),
-                        suggestions: suggestions.collect(),
-                        safe_fix: false,
-                    });
+        let mut drafts = self.drafts(passages, style);
+        let typed = findings::in_typed_marks(&self.reader, &drafts, style)?;
+        let choices = self.reader.complete(&mut drafts, style, findings::FIXES)?;
+        Ok(self.each(passages, drafts.into_iter().zip(typed).zip(choices), |((draft, typed), choices)| {
+            let mut open = choices.iter().peekable();
+            let word = |word: Unit<'_>| {
+                let best = open.next_if(|(unit, _)| *unit == word.index()).map(|(_, choices)| choices[0]);
+                let reading = word.spell(draft.text, &draft.marks[word.range()], style.order);
+                Word {
+                    span: word.span(),
+                    reading,
+                    confidence: best.map_or(1.0, |best| best.probability),
+                    settled: best.is_none(),
                 }
+            };
+            Analysis {
+                words: draft.line.words().map(word).collect(),
+                edits: draft.edits(style),
+                findings: findings::complete(&self.reader, &draft, typed, &choices, style, checks),
+                usages: draft.line.words().flat_map(|word| usage::usages(&self.reader.lexicon, word)).collect(),
             }
-            analysis.findings.retain(|finding| !checks.ignores.contains(&Ignore::of(passage, finding)));
-            analysis
-        });
-        Ok(analyses.collect())
+        }))
     }
 
     /// The likeliest readings of the word at `offset` that agree with its typed marks, best first.
@@ -116,42 +133,40 @@ impl Engine {
         most: usize,
         typing: bool,
     ) -> Result<Option<Readings>> {
-        let draft = Draft::new(passage);
+        let draft = Draft::new(passage, style);
         let Some(word) = draft.line.word_at(offset) else { return Ok(None) };
-        let units = pieces(&draft.line).into_iter().find(|units| units.contains(&word.index())).unwrap_or_default();
-        let hints = draft.hints(style);
-        let piece = [Piece { line: &draft.line, hints: &hints, units, unfinished: typing && word.after().is_none() }];
-        let choices = self.reader.network.run(&piece, style.convention, |_, scores| {
-            let scores = &scores[word.range().start - piece[0].symbols().start..][..word.letters().len()];
-            self.reader.choices(&draft, word, &hints, scores, style, most)
+        let is_it = |other: Unit<'_>| other.index() == word.index();
+        let mut pieces = draft.pieces(&draft.hints, is_it);
+        pieces[0].unfinished = typing && word.after().is_none();
+        let found = self.reader.network.run(&[pieces], style.convention, |_, _, other, scores| {
+            is_it(other).then(|| self.reader.choices(&draft, word, scores, style, OFFERED, most))
         })?;
-        let reading = |choice: &reader::Choice| Reading {
+        let mut choices = found.concat().concat();
+        if !typing && !draft.is_open(word) || word.is_quranic() {
+            choices = vec![Choice { marks: word.typed().into(), probability: 1.0 }];
+        }
+        let reading = |choice: Choice| Reading {
             text: word.spell(passage, &choice.marks, style.order),
             probability: choice.probability,
         };
-        Ok(Some(Readings { span: word.span(), readings: choices[0].iter().map(reading).collect() }))
+        Ok(Some(Readings { span: word.span(), readings: choices.into_iter().map(reading).collect() }))
     }
 
-    /// For each passage, the network's log-probabilities for each of its symbols, in the standard convention and with
-    /// no mark shown.
+    /// For each passage, the network's logits for each symbol, in the standard convention and with no mark shown.
+    /// Those of anything but a word are zero.
     pub fn scores(&self, passages: &[&str]) -> Result<Vec<Vec<Scores>>> {
-        let drafts = self.drafts(passages);
-        let hidden = vec![Mark::NONE; drafts.iter().map(|draft| draft.marks.len()).max().unwrap_or(0)];
-        let (mut owners, mut runs) = (Vec::new(), Vec::new());
-        for (at, draft) in drafts.iter().enumerate() {
-            for units in pieces(&draft.line) {
-                owners.push(at);
-                runs.push(Piece { line: &draft.line, hints: &hidden, units, unfinished: false });
-            }
-        }
-        let normalise = |at: usize, scores: &[Scores]| -> Vec<Scores> {
-            scores[..runs[at].symbols().len()].iter().map(|scores| { let total = scores.iter().map(|score| score.exp()).sum::<f32>().ln(); scores.map(|score| score - total) }).collect()
-        };
-        let mut scores = vec![Vec::new(); passages.len()];
-        for (owner, part) in owners.into_iter().zip(self.reader.network.run(&runs, Default::default(), normalise)?) {
-            scores[owner].extend(part);
-        }
-        Ok(scores)
+        let drafts = self.drafts(passages, &Style::default());
+        let pieces: Vec<_> = drafts.iter().map(|draft| draft.pieces(&[], |_| true)).collect();
+        let words = self
+            .reader
+            .network
+            .run(&pieces, Convention::Standard, |_, _, word, scores| Some((word.range(), scores.to_vec())))?;
+        let whole = drafts.iter().zip(words).map(|(draft, words)| {
+            let mut scores = vec![[0.0; Mark::CLASSES]; draft.marks.len()];
+            words.into_iter().for_each(|(range, own)| scores[range].copy_from_slice(&own));
+            scores
+        });
+        Ok(whole.collect())
     }
 
     /// The English meaning of one word, as its marks decide it.
@@ -162,16 +177,11 @@ impl Engine {
     /// Each passage in English. Bare words are diacritized first.
     pub fn translate(&self, passages: &[&str]) -> Result<Vec<Translation>> {
         passages.iter().try_for_each(|passage| Translator::check_length(passage))?;
-        let translator =
-            self.translator.get_or_init(|| Translator::load(&self.runtime)).as_ref().map_err(Error::clone)?;
         let edits = self.diacritize(passages, &Style::default())?;
         let marked: Vec<String> =
-            passages.iter().zip(edits).map(|(passage, edits)| shakkil_text::edit::apply(passage, &edits)).collect();
+            passages.iter().zip(edits).map(|(passage, edits)| edit::apply(passage, &edits)).collect();
+        let translator =
+            self.translator.get_or_init(|| Translator::load(&self.runtime)).as_ref().map_err(Error::clone)?;
         translator.translate(&marked.iter().map(String::as_str).collect::<Vec<_>>())
     }
-}
-
-/// About how many letters there are: most take two bytes.
-fn letters_in(passages: &[&str]) -> usize {
-    passages.iter().map(|passage| passage.len() / 2).sum()
 }

@@ -7,7 +7,7 @@ use shakkil_text::spelling::{can_follow, may_be_bare};
 use shakkil_text::style::Convention;
 use shakkil_text::symbol::ALIF;
 
-use crate::network::Scores;
+use crate::Scores;
 
 /// The most readings kept after each letter.
 const BEAM: usize = 24;
@@ -21,12 +21,12 @@ pub struct Candidate {
     pub score: f32,
 }
 
-/// The readings that `given` can grow into, best first, within `reach` of the best score. Every one is complete, and
-/// there is always at least one.
+/// The readings that `given` can grow into, best first, within `reach` of the best score. There is always one, and in
+/// the standard convention every one is complete.
 pub fn search(word: Unit<'_>, given: &[Mark], scores: &[Scores], convention: Convention, reach: f32) -> Vec<Candidate> {
     let letters = word.letters();
-// The corpus leaves some letters open, and marks some alifs.
-let strict = convention == Convention::Standard;
+    // The corpus leaves some letters open, and marks some alifs.
+    let strict = convention == Convention::Standard;
     let open = |at: usize| word.places().get(at).is_none_or(|place| place.state == State::Open);
     let (mut beam, mut next) = (vec![Candidate::default()], Vec::new());
     for (at, scores) in scores.iter().enumerate() {
@@ -54,7 +54,7 @@ let strict = convention == Convention::Standard;
                     continue;
                 }
                 let habit = !strict && letters[at] == ALIF && !mark.is_doubled();
-if !can_follow(letters, at, before, mark) && open(at) && !habit {
+                if !can_follow(letters, at, before, mark) && open(at) && !habit {
                     score -= IMPOSSIBLE;
                 }
                 let mut marks = partial.marks;

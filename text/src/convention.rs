@@ -4,6 +4,7 @@
 
 use crate::line::Unit;
 use crate::mark::Mark;
+use crate::render::Marks;
 use crate::symbol::{
     ALIF, BA, FA, HA, HAMZA_BELOW, KAF, LAM, MADDA, MAQSURA, MIM, NUN, PROCLITICS, SUN, Symbol, WAW, YA, of,
 };
@@ -75,6 +76,13 @@ fn is_moon_article(letters: &[Symbol], at: usize) -> bool {
     let opens_word = matches!(letters[..at], [ALIF] | [WAW | FA | BA | KAF, ALIF] | [WAW | FA, BA | KAF, ALIF]);
     let stem = &letters[at + 1..];
     opens_word && stem.len() >= if at == 1 { 1 } else { 3 } && stem[0] != ALIF && !SUN.has(stem[0])
+}
+
+/// A complete reading of `word`, with the helping vowel that the next word calls for.
+pub fn joined(word: Unit<'_>, reading: &[Mark]) -> Marks {
+    let mut marks: Vec<Option<Mark>> = reading.iter().copied().map(Some).collect();
+    join(word.letters(), &mut marks, word.after().map_or(&[], |next| next.letters()));
+    marks.into_iter().flatten().collect()
 }
 
 /// Turns a final sukun into a helping vowel if the `next` word starts with a joining alif.

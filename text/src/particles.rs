@@ -52,7 +52,9 @@ pub fn fronts(letters: &[Symbol]) -> Vec<Front> {
             [ALIF, LAM, ..] => add([conjunction, &[Mark::NONE; 2]], true),
             [BA | KAF, ALIF, LAM, ..] => add([conjunction, &[particles[0], Mark::NONE, Mark::NONE]], true),
             // After ل the article loses its alif, and before another lam it is not written at all.
-            [LAM, LAM, ..] => [&[Mark::KASRA, Mark::NONE][..], &[Mark::KASRA]].into_iter().for_each(|lam| add([conjunction, lam], true)),
+            [LAM, LAM, ..] => [&[Mark::KASRA, Mark::NONE][..], &[Mark::KASRA]]
+                .into_iter()
+                .for_each(|lam| add([conjunction, lam], true)),
             _ => {}
         }
     }
@@ -75,7 +77,8 @@ mod tests {
 
     fn check(whole: &str, rest: &str) {
         let (whole, rest) = (Line::read(whole), Line::read(rest));
-        let fitting = fronts(whole.symbols()).into_iter().filter(|front| whole.symbols()[front.length()..] == *rest.symbols());
+        let fitting =
+            fronts(whole.symbols()).into_iter().filter(|front| whole.symbols()[front.length()..] == *rest.symbols());
         assert!(fitting.map(|front| front.join(whole.symbols(), rest.typed())).any(|marks| *marks == *whole.typed()));
     }
 

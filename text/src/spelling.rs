@@ -17,27 +17,30 @@ pub fn may_be_bare(letters: &[Symbol], at: usize, [before, after]: [Option<Mark>
     let (letter, next) = (letters[at], letters.get(at + 1).copied());
     match letter {
         ALIF | MADDA | MAQSURA => true,
-        
+
         LAM => at > 0 && next.is_some_and(|next| SUN.has(next)) && after.is_none_or(Mark::is_doubled),
         WAW | YA if at > 0 => {
             // A bare alif stands for a hamza with its vowel in ايطاليا, and the corpus leaves إ bare in إيمَان.
             let after_hamza = (letters[..at] == [ALIF] || letters[at - 1] == HAMZA_BELOW && letter == YA)
                 && next.is_some_and(|next| next != ALIF);
-            let silent = |before: Mark| letter == WAW && next.is_none() && (before.is_tanwin() || letters.ends_with(&AMR));
-            after_hamza || before.is_none_or(|before| lengthens(before, letter) || silent(before))
+            let silent = next.is_none() && letters.ends_with(&AMR);
+            after_hamza || silent || before.is_none_or(|before| lengthens(before, letter))
         }
         _ => false,
     }
 }
 
+/// False for a tanwin anywhere but on the last sounded letter.
+pub fn tanwin_fits(letters: &[Symbol], at: usize, mark: Mark) -> bool {
+    match (mark.vowel(), &letters[at + 1..]) {
+        (_, []) | (Mark::FATHATAN, [ALIF | MAQSURA]) => true,
+        (_, [WAW]) if letters.ends_with(&AMR) => true,
+        _ => !mark.is_tanwin(),
+    }
+}
+
 /// Whether an Arabic word can have `mark` on the letter at `at`, after the mark `before`.
 pub fn can_follow(letters: &[Symbol], at: usize, before: Mark, mark: Mark) -> bool {
-    let rest = &letters[at + 1..];
-    let tanwin_fits = match mark.vowel() {
-        Mark::FATHATAN => matches!(rest, [] | [ALIF | MAQSURA]),
-        Mark::DAMMATAN | Mark::KASRATAN => matches!(rest, [] | [WAW]) && !before.is_tanwin(),
-        _ => true,
-    };
     let opens_with_cluster = at == 0 && (mark == Mark::SUKUN || mark.is_doubled());
     let letter_fits = match letters[at] {
         ALIF | MADDA => mark == Mark::NONE,
@@ -45,7 +48,10 @@ pub fn can_follow(letters: &[Symbol], at: usize, before: Mark, mark: Mark) -> bo
         TA_MARBUTA => !mark.is_doubled() && before != Mark::SUKUN,
         _ => mark == Mark::NONE || !before.is_tanwin(),
     };
-    tanwin_fits && letter_fits && !opens_with_cluster && !(before == Mark::SUKUN && mark.is_doubled())
+    tanwin_fits(letters, at, mark)
+        && letter_fits
+        && !opens_with_cluster
+        && !(before == Mark::SUKUN && mark.is_doubled())
 }
 
 /// Whether every mark [`can_follow`] the one before it.
@@ -73,7 +79,7 @@ pub fn is_complete(word: Unit<'_>, marks: &[Mark], convention: Convention) -> bo
     let shown = |at: usize| open(at).then(|| marks[at]);
     marks.iter().enumerate().filter(|&(at, _)| open(at)).all(|(at, &mark)| match mark {
         Mark::NONE if word.letters()[at] == HAMZA_BELOW => convention == Convention::Corpus,
-Mark::NONE => may_be_bare(word.letters(), at, [shown(at.wrapping_sub(1)), shown(at + 1)]),
+        Mark::NONE => may_be_bare(word.letters(), at, [shown(at.wrapping_sub(1)), shown(at + 1)]),
         _ => mark != Mark::SHADDA,
     })
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::line::Line;
 use crate::mark::Mark;
-use crate::render::meant;
-use crate::particles::{Front, fronts};
+use crate::particles::fronts;
+use crate::render::{Marks, meant};
 use crate::symbol::{ALIF, LAM, Symbol};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -74,25 +74,34 @@ impl WordList {
         marked().next().is_some()
     }
 
-    /// Adds the listed marks of a word to its `marks`, unless those contradict them. Particles may be joined to it.
-    pub fn fill(&self, letters: &[Symbol], marks: &mut [Mark]) {
-        let listed = |front: Front| {
+    /// The listed marks of a word, which may have particles and the article joined to it.
+    pub fn reading(&self, letters: &[Symbol]) -> Option<Marks> {
+        if self.0.is_empty() {
+            return None;
+        }
+        fronts(letters).into_iter().find_map(|front| {
             let rest = &letters[front.length()..];
             let with_article = self.0.get(&[&[ALIF, LAM], rest].concat()).filter(|_| front.article);
-            with_article.map(|listed| &listed[2..]).or_else(|| self.0.get(rest).map(Vec::as_slice)).map(|listed| front.join(letters, listed))
-        };
-        let Some(listed) = fronts(letters).into_iter().find_map(listed) else { return };
-        
-        if marks.iter().zip(listed.iter()).all(|(mark, &listed)| mark.grows_into(listed) || listed.grows_into(*mark)) {
-            marks
-                .iter_mut()
-                .zip(listed.iter())
-                .filter(|(mark, listed)| mark.grows_into(**listed))
-                .for_each(|(mark, &listed)| *mark = listed);
+            let listed = with_article.map(|listed| &listed[2..]).or_else(|| self.0.get(rest).map(Vec::as_slice))?;
+            Some(front.join(letters, listed))
+        })
+    }
+
+    /// Adds the listed marks of a word to its `marks`, unless those contradict them.
+    pub fn fill(&self, letters: &[Symbol], marks: &mut [Mark]) {
+        if let Some(merged) = self.reading(letters).and_then(|listed| merge(marks, &listed)) {
+            marks.copy_from_slice(&merged);
         }
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+}
+
+/// All that two sets of marks say together, unless they contradict each other.
+pub fn merge(one: &[Mark], other: &[Mark]) -> Option<Marks> {
+    let fuller =
+        |(&a, &b): (&Mark, &Mark)| if a.grows_into(b) { Some(b) } else { b.grows_into(a).then_some(a).or(a.with(b)) };
+    one.iter().zip(other).map(fuller).collect()
 }

@@ -45,6 +45,7 @@ pub enum State {
 struct Extent {
     symbols: Range<usize>,
     quranic: bool,
+    number: u32,
 }
 
 impl Line {
@@ -136,6 +137,11 @@ impl<'a> Unit<'a> {
     /// Whether the word is Quranic text in Uthmani script, which has rules of its own.
     pub fn is_quranic(&self) -> bool {
         self.line.units[self.index].quranic
+    }
+
+    /// The value of a run of digits.
+    pub fn number(&self) -> Option<u32> {
+        (self.letters() == [symbol::NUMBER]).then(|| self.line.units[self.index].number)
     }
 
     pub fn after(&self) -> Option<Self> {

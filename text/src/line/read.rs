@@ -104,7 +104,7 @@ impl Reader {
         } else if is_other_letter(c) {
             self.other_letter(span);
         } else if c.is_numeric() {
-            self.extend(Run::Number, symbol::NUMBER, span);
+            self.digit(c, span);
         } else if c.is_alphabetic() {
             self.extend(Run::Foreign, symbol::FOREIGN, span);
         } else {
@@ -117,7 +117,7 @@ impl Reader {
 
     fn open_unit(&mut self, run: Run) {
         let at = self.line.symbols.len();
-        self.line.units.push(Extent { symbols: at..at, quranic: false });
+        self.line.units.push(Extent { symbols: at..at, quranic: false, number: 0 });
         self.run = run;
     }
 
@@ -136,6 +136,13 @@ impl Reader {
         } else {
             self.reach(span.end);
         }
+    }
+
+    fn digit(&mut self, c: char, span: Range<usize>) {
+        self.extend(Run::Number, symbol::NUMBER, span);
+        // European, Arabic and Persian digits each count up from a multiple of 16.
+        let number = &mut self.line.units.last_mut().expect("a number is open").number;
+        *number = number.saturating_mul(10).saturating_add(u32::from(c) % 16);
     }
 
     fn reach(&mut self, end: usize) {

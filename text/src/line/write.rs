@@ -4,8 +4,19 @@ use super::{State, Unit};
 use crate::edit::Edit;
 use crate::mark::{Mark, is_mark};
 use crate::style::Order;
+use crate::symbol::to_char;
 
 impl Unit<'_> {
+    /// The word as it stands in `passage`, with `letter` in place of the one at `at`.
+    pub fn respell(&self, passage: &str, at: usize, letter: char) -> String {
+        let span = &self.places()[at].span;
+        // The other letters of a ligature are written out.
+        let glyph = (0..self.places().len()).filter(|&other| self.places()[other].span.start == span.start);
+        let letters = glyph.filter_map(|other| if other == at { Some(letter) } else { to_char(self.letters()[other]) });
+        let rest = passage[span.start..self.span().end].chars().skip(1);
+        passage[self.span().start..span.start].chars().chain(letters).chain(rest).collect()
+    }
+
     /// The insertions that take the word's typed marks to `marks`. A letter that cannot grow into its mark is left.
     pub fn insertions(self, marks: &[Mark], order: Order) -> impl Iterator<Item = Edit> {
         let letters = self.places().iter().zip(self.typed()).zip(marks);

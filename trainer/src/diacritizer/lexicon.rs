@@ -8,11 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shakkil_engine::lexicon::{self, Entry};
 use shakkil_engine::runtime::seal;
 
+use shakkil_text::Mark;
 use shakkil_text::particles::fronts;
 use shakkil_text::render::Marks;
 use shakkil_text::spelling::{is_possible, stem};
 use shakkil_text::symbol::Symbol;
-use shakkil_text::Mark;
 
 use super::morphology::{Analyser, Analysis, Kind, Uses};
 use crate::data;
@@ -41,7 +41,8 @@ pub fn run(args: Args) -> Result<()> {
     let mut analyser = Analyser::load(&args.analyser)?;
     let (written, listed) = (count(&args.text)?, count(&args.dictionary)?);
     analyser.learn(&written);
-let parts: Vec<_> = written.0.par_iter().flat_map_iter(|(letters, uses)| without_fronts(&analyser, letters, uses)).collect();
+    let parts: Vec<_> =
+        written.0.par_iter().flat_map_iter(|(letters, uses)| without_fronts(&analyser, letters, uses)).collect();
     let Uses(mut words) = Uses::default();
     for (letters, reading) in parts {
         let uses = words.entry(letters).or_default();
@@ -49,7 +50,8 @@ let parts: Vec<_> = written.0.par_iter().flat_map_iter(|(letters, uses)| without
             *uses.entry(marks).or_default() += count;
         }
     }
-    let mut entries: Vec<_> = words.par_iter().flat_map_iter(|(letters, uses)| entries(&analyser, letters, uses, &listed)).collect();
+    let mut entries: Vec<_> =
+        words.par_iter().flat_map_iter(|(letters, uses)| entries(&analyser, letters, uses, &listed)).collect();
     entries.par_sort_unstable();
     eprintln!("{} readings of {} words", entries.len(), words.len());
     data::write(&args.out.join(lexicon::FILE), &seal(fst::Map::from_iter(entries)?.into_fst().into_inner()))
@@ -89,21 +91,32 @@ fn exact(analyser: &Analyser, letters: &[Symbol]) -> Vec<Analysis> {
 }
 
 /// The keys and values of one word proper.
-fn entries(analyser: &Analyser, letters: &[Symbol], uses: &FxHashMap<Marks, u32>, listed: &Uses) -> Vec<(Vec<u8>, u64)> {
+fn entries(
+    analyser: &Analyser,
+    letters: &[Symbol],
+    uses: &FxHashMap<Marks, u32>,
+    listed: &Uses,
+) -> Vec<(Vec<u8>, u64)> {
     let mut analyses = exact(analyser, letters);
     analyses.retain(|analysis| analysis.particles == 0);
     let mut by_stem = FxHashMap::<Marks, u32>::default();
     uses.iter().for_each(|(marks, count)| *by_stem.entry(stem(letters, marks)).or_default() += count);
     // A reading must be more than a slip in copying a common word.
     let fewest = FEWEST_USES.max(by_stem.values().sum::<u32>() / 2000);
-    let seen = uses.iter().filter(|&(marks, &count)| by_stem[&stem(letters, marks)] >= fewest && count * 200 >= by_stem[&stem(letters, marks)]);
+    let seen = uses.iter().filter(|&(marks, &count)| {
+        by_stem[&stem(letters, marks)] >= fewest && count * 200 >= by_stem[&stem(letters, marks)]
+    });
     let readings: FxHashSet<Marks> = (analyses.iter().map(|analysis| analysis.marks))
         .chain(seen.map(|(&marks, _)| marks))
         .chain(listed.0.get(letters).into_iter().flat_map(|listed| listed.keys().copied()))
         .collect();
     let entry = |marks: Marks| {
         let own = stem(letters, &marks);
-        let mut kinds = analyses.iter().filter(|analysis| stem(letters, &analysis.marks) == own).map(|analysis| analysis.tag.kind).peekable();
+        let mut kinds = analyses
+            .iter()
+            .filter(|analysis| stem(letters, &analysis.marks) == own)
+            .map(|analysis| analysis.tag.kind)
+            .peekable();
         let unanalysed_name = analyses.is_empty() && marks.last() == Some(&Mark::SUKUN);
         let name = if kinds.peek().is_some() { kinds.all(|kind| kind == Kind::Name) } else { unanalysed_name };
         let level = by_stem.get(&own).map_or(0, |uses| uses.ilog2() as u8 + 1);

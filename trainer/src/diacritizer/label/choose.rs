@@ -1,7 +1,7 @@
 //! Chooses one reading for each word of a line.
 
 use shakkil_engine::Scores;
-use shakkil_text::convention::{in_context, join};
+use shakkil_text::convention::{in_context, joined};
 use shakkil_text::line::Unit;
 use shakkil_text::render::Marks;
 use shakkil_text::spelling::is_left_alone;
@@ -13,14 +13,12 @@ use super::vocabulary::Vocabulary;
 use crate::diacritizer::morphology::Tag;
 
 const BEAM: usize = 8;
-pub static KK: std::sync::RwLock<[f32; 4]> = std::sync::RwLock::new([1.0, 1.0, 12.0, 1.0]);
-
-/// The reading with the helping vowel that the next word calls for.
-fn joined(word: Unit<'_>, marks: &[Mark]) -> Marks {
-    let mut marks: Vec<Option<Mark>> = marks.iter().copied().map(Some).collect();
-    join(word.letters(), &mut marks, word.after().map_or(&[], |next| next.letters()));
-    marks.into_iter().flatten().collect()
-}
+/// How much the model of syntax counts beside the network.
+const SYNTAX: f32 = 1.3;
+/// The analyser lacks a word's reading if the network's log-probability of all that it has is below this.
+const UNLIKELY: f32 = -10.0;
+/// How far below the best path another is still followed.
+const REACH: f32 = 9.0;
 
 /// Learns from the readings that agree with each word's marks.
 pub fn learn(vocabulary: &Vocabulary, vowelled: &[String]) -> Syntax {
@@ -30,8 +28,11 @@ pub fn learn(vocabulary: &Vocabulary, vowelled: &[String]) -> Syntax {
         for unit in line.units() {
             let spelling = vocabulary.get(unit);
             let found = in_context(unit);
-            let agrees = |marks: &[Mark]| joined(unit, marks).iter().zip(&found).all(|(&mark, found)| found.is_none_or(|found| found == mark));
-            let options: Vec<(Tag, bool)> = spelling.readings.iter().map(|reading| (reading.tag, agrees(&reading.marks))).collect();
+            let agrees = |marks: &[Mark]| {
+                joined(unit, marks).iter().zip(&found).all(|(&mark, found)| found.is_none_or(|found| found == mark))
+            };
+            let options: Vec<(Tag, bool)> =
+                spelling.readings.iter().map(|reading| (reading.tag, agrees(&reading.marks))).collect();
             let unread = || if options.is_empty() { spelling.tags(unit.letters())[0] } else { Tag::default() };
             history = history.then(syntax.learn(&history, &options, vocabulary.ahead(unit)).unwrap_or_else(unread));
         }
@@ -47,7 +48,7 @@ struct Step {
     marks: Option<Marks>,
 }
 
-/// `text` with the marks of the best path through its words' readings. `scores` are the network's log-probabilities.
+/// `text` with the marks of the best path through its words' readings. `scores` are the network's logits.
 pub fn label(text: &str, line: &Line, scores: &[Scores], vocabulary: &Vocabulary, syntax: &Syntax) -> String {
     let mut steps = vec![vec![Step { history: History::default(), score: 0.0, parent: 0, marks: None }]];
     for unit in line.units() {
@@ -59,7 +60,7 @@ pub fn label(text: &str, line: &Line, scores: &[Scores], vocabulary: &Vocabulary
             let total = log_sum(fits.iter().copied());
             next.extend(options.iter().zip(fits).map(|(&(tag, marks, heard), fit)| Step {
                 history: step.history.then(tag),
-                score: step.score + KK.read().unwrap()[0] * heard + KK.read().unwrap()[1] * (fit - total),
+                score: step.score + heard + SYNTAX * (fit - total),
                 parent,
                 marks,
             }));
@@ -67,7 +68,10 @@ pub fn label(text: &str, line: &Line, scores: &[Scores], vocabulary: &Vocabulary
         next.sort_by(|a, b| b.score.total_cmp(&a.score));
         let mut kept: Vec<Step> = Vec::new();
         for step in next {
-            if kept.len() < BEAM && kept.first().is_none_or(|best| step.score > best.score - 8.0) && kept.iter().all(|other| other.history != step.history) {
+            if kept.len() < BEAM
+                && kept.first().is_none_or(|best| step.score > best.score - REACH)
+                && kept.iter().all(|other| other.history != step.history)
+            {
                 kept.push(step);
             }
         }
@@ -85,14 +89,16 @@ pub fn label(text: &str, line: &Line, scores: &[Scores], vocabulary: &Vocabulary
 /// Each way to read a unit: its tag, its marks, and the network's log-probability of them.
 fn options(unit: Unit<'_>, scores: &[Scores], vocabulary: &Vocabulary) -> Vec<(Tag, Option<Marks>, f32)> {
     let spelling = vocabulary.get(unit);
-    let heard = |marks: &[Mark]| marks.iter().zip(scores).map(|(mark, scores)| scores[mark.class()]).sum::<f32>();
+    let total: f32 = scores.iter().map(|scores| log_sum(scores.iter().copied())).sum();
+    let heard =
+        |marks: &[Mark]| marks.iter().zip(scores).map(|(mark, scores)| scores[mark.class()]).sum::<f32>() - total;
     let readings = spelling.readings.iter().map(|reading| (reading.tag, joined(unit, &reading.marks)));
-    let options: Vec<_> = readings.map(|(tag, marks)| (tag, Some(marks), if spelling.foreign { 0.0 } else { heard(&marks) })).collect();
+    let options: Vec<_> =
+        readings.map(|(tag, marks)| (tag, Some(marks), if spelling.foreign { 0.0 } else { heard(&marks) })).collect();
     if options.is_empty() {
         return vec![(spelling.tags(unit.letters())[0], None, 0.0)];
     }
-    // The analyser lacks the reading if the network finds all of its own this unlikely.
-    if is_left_alone(unit) || options.iter().all(|&(.., heard)| heard < -KK.read().unwrap()[2]) {
+    if is_left_alone(unit) || options.iter().all(|&(.., heard)| heard < UNLIKELY) {
         return vec![(Tag::default(), None, 0.0)];
     }
     options

@@ -17,15 +17,19 @@ const VOWELS: Letters = Letters::new(&['ا', 'و', 'ي']);
 const NATURALISED: u32 = 3;
 
 fn could_be_foreign(letters: &[Symbol]) -> bool {
-    letters.len() >= 3 && !letters.starts_with(&[ALIF, LAM]) && letters.iter().all(|&letter| is_letter(letter) && !NATIVE.has(letter))
+    letters.len() >= 3
+        && !letters.starts_with(&[ALIF, LAM])
+        && letters.iter().all(|&letter| is_letter(letter) && !NATIVE.has(letter))
 }
 
 /// Gives the foreign names in `bare` their readings.
 pub fn add_names(vocabulary: &mut Vocabulary, bare: &[String]) {
     let is_name = |reading: &Analysis| reading.tag.kind == Kind::Name;
     let strange = |letters: &[Symbol], spelling: &Spelling| {
-let with_article = || vocabulary.0.get(&[&[ALIF, LAM], letters].concat()).map_or(0, |word| word.in_bare + word.in_vowelled);
-spelling.in_vowelled < NATURALISED && could_be_foreign(letters) && 4 * with_article() <= spelling.in_bare };
+        let with_article =
+            || vocabulary.0.get(&[&[ALIF, LAM], letters].concat()).map_or(0, |word| word.in_bare + word.in_vowelled);
+        spelling.in_vowelled < NATURALISED && could_be_foreign(letters) && 4 * with_article() <= spelling.in_bare
+    };
     let plain: FxHashSet<Vec<Symbol>> = (vocabulary.0.iter())
         .filter(|(letters, spelling)| strange(letters, spelling) && spelling.readings.iter().all(is_name))
         .map(|(letters, _)| letters.clone())
@@ -46,9 +50,17 @@ spelling.in_vowelled < NATURALISED && could_be_foreign(letters) && 4 * with_arti
     let mut changes = Vec::new();
     for (letters, spelling) in &vocabulary.0 {
         // The front is particles if the rest is the commoner word.
-        let uses = |front: &Front| vocabulary.0.get(&letters[front.length()..]).map_or(0, |rest| rest.in_bare + rest.in_vowelled);
-        let particles = |front: &Front| front.length() == 0 || !front.article && letters[front.length() - 1] != shakkil_text::symbol::of('س') && letters.len() >= front.length() + 3;
-        let front = fronts(letters).into_iter().filter(particles).rev().max_by_key(uses).expect("a word can have no front");
+        let uses = |front: &Front| {
+            vocabulary.0.get(&letters[front.length()..]).map_or(0, |rest| rest.in_bare + rest.in_vowelled)
+        };
+        let particles = |front: &Front| {
+            front.length() == 0
+                || !front.article
+                    && letters[front.length() - 1] != shakkil_text::symbol::of('س')
+                    && letters.len() >= front.length() + 3
+        };
+        let front =
+            fronts(letters).into_iter().filter(particles).rev().max_by_key(uses).expect("a word can have no front");
         let rest = &letters[front.length()..];
         if foreign(rest) && (foreign(letters) || front.length() > 0 && spelling.in_vowelled < NATURALISED) {
             let listed = vocabulary.0[rest].readings.iter().find(|reading| is_name(reading) && reading.particles == 0);
@@ -70,7 +82,14 @@ fn readings(letters: &[Symbol], front: &Front, marks: &[Mark]) -> Vec<Analysis> 
     let preposition = front.length() > usize::from(conjunction);
     let cases = Case::ALL.into_iter().filter(|&case| !preposition || case == Case::Genitive);
     let tags = cases.map(|case| Tag { kind: Kind::Name, case: Some(case), conjunction, preposition, ..Tag::default() });
-    tags.map(|tag| Analysis { marks: front.join(letters, marks), tag, particles: front.length(), stem_end: letters.len(), respelled: false }).collect()
+    tags.map(|tag| Analysis {
+        marks: front.join(letters, marks),
+        tag,
+        particles: front.length(),
+        stem_end: letters.len(),
+        respelled: false,
+    })
+    .collect()
 }
 
 /// A foreign name spells out its vowels: a letter before alif, waw or ya takes the short form of it.
@@ -88,7 +107,13 @@ fn shown_vowels(letters: &[Symbol]) -> Marks {
         marks[at] = match letters.get(at + 1) {
             _ if letter == HAMZA_BELOW => Mark::KASRA,
             Some(&ALIF) => Mark::FATHA,
-            Some(&(WAW | YA)) if glide => if after_vowel { Mark::SUKUN } else { Mark::NONE },
+            Some(&(WAW | YA)) if glide => {
+                if after_vowel {
+                    Mark::SUKUN
+                } else {
+                    Mark::NONE
+                }
+            }
             Some(&WAW) => Mark::DAMMA,
             Some(&YA) => Mark::KASRA,
             // A consonant between a vowel and a consonant with a vowel closes its syllable.
@@ -116,7 +141,8 @@ mod tests {
 
     #[test]
     fn a_name_gets_the_vowels_that_its_spelling_shows() {
-        for expected in ["مَارْتِينْ", "تُورِينُو", "بُولِيفْيَا", "برِيستُولْ", "وِيلِينغتُونْ"] {
+        for expected in ["مَارْتِينْ", "تُورِينُو", "بُولِيفْيَا", "برِيستُولْ", "وِيلِينغتُونْ"]
+        {
             let bare = shakkil_text::strip(expected);
             let line = Line::read(&bare);
             let mut marks = shown_vowels(line.symbols());

@@ -48,12 +48,11 @@ pub fn run(args: Args) -> Result<()> {
     let syntax = choose::learn(&vocabulary, &vowelled);
     foreign::add_names(&mut vocabulary, &bare);
     let mut out = String::new();
-if std::env::var("TUNE").is_ok() { let lines=&bare[..1600]; let scores = engine.scores(&lines.iter().map(String::as_str).collect::<Vec<_>>())?;
-for (i,k) in [[1.0,1.0,12.0,0.],[1.0,1.5,12.,0.],[0.6,1.5,12.,0.],[1.0,0.6,12.,0.],[1.,1.5,8.,0.],[1.,1.5,20.,0.]].into_iter().enumerate() { *choose::KK.write().unwrap()=k;
-std::fs::write(format!("/tmp/w/d/lab{i}.txt"), lines.iter().zip(&scores).map(|(t,s)| choose::label(t,&Line::read(t),s,&vocabulary,&syntax)+"\n").collect::<String>())?; } return Ok(()); } //TUNE
     for lines in bare.chunks(2000).progress() {
         let scores = engine.scores(&lines.iter().map(String::as_str).collect::<Vec<_>>())?;
-        let label = |(text, scores): (&String, Vec<_>)| choose::label(text, &Line::read(text), &scores, &vocabulary, &syntax) + "\n";
+        let label = |(text, scores): (&String, Vec<_>)| {
+            choose::label(text, &Line::read(text), &scores, &vocabulary, &syntax) + "\n"
+        };
         out.extend(lines.par_iter().zip(scores).map(label).collect::<Vec<_>>());
     }
     data::write(&args.out, out.as_bytes())

@@ -28,7 +28,12 @@ impl History {
             self.nominals[0] = tag;
             self.filled[0] |= tag.case == Some(Case::Nominative);
             self.filled[1] |= tag.case == Some(Case::Accusative);
-        } else if tag.kind.is_verb() || tag.kind == Kind::Particle && !self.last[1].kind.is_verb() && self.last[1].kind != Kind::Preposition && self.last[1].state != State::Construct {
+        } else if tag.kind.is_verb()
+            || tag.kind == Kind::Particle
+                && !self.last[1].kind.is_verb()
+                && self.last[1].kind != Kind::Preposition
+                && self.last[1].state != State::Construct
+        {
             (self.governor, self.filled) = (tag, [false; 2]);
         }
         self
@@ -67,9 +72,21 @@ fn features(history: &History, tag: Tag, [next, later]: [Outline; 2]) -> [usize;
         let other = history.nominals[at];
         let between = history.nominals[..at].iter().fold(0, |states, tag| 4 * states + tag.state as u8);
         let same = (tag.case == other.case, tag.form, other.form);
-        hash((at, tag.kind, tag.state, tag.conjunction, tag.preposition, other.kind, other.state, same, between, last.kind.is_nominal()))
+        hash((
+            at,
+            tag.kind,
+            tag.state,
+            tag.conjunction,
+            tag.preposition,
+            other.kind,
+            other.state,
+            same,
+            between,
+            last.kind.is_nominal(),
+        ))
     };
-    let matches = history.nominals.map(|other| (tag.case == other.case, tag.form == other.form, other.kind == Kind::Adjective));
+    let matches =
+        history.nominals.map(|other| (tag.case == other.case, tag.form == other.form, other.kind == Kind::Adjective));
     let hashes = [
         hash(whole(tag)),
         hash((this, role(last))),

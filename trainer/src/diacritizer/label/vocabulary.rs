@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use shakkil_text::{Line, Mark};
 use shakkil_text::line::Unit;
 use shakkil_text::render::Marks;
 use shakkil_text::symbol::Symbol;
+use shakkil_text::{Line, Mark};
 
 use super::syntax::Outline;
 use crate::diacritizer::morphology::{Analyser, Analysis, Kind, Tag, Uses, hash};
@@ -24,9 +24,9 @@ pub struct Vocabulary(pub FxHashMap<Vec<Symbol>, Spelling>);
 
 impl Vocabulary {
     pub fn new(mut analyser: Analyser, vowelled: &[String], bare: &[String]) -> Self {
-let mut uses = Uses::default();
-vowelled.iter().for_each(|text| uses.add(text));
-analyser.learn(&uses);
+        let mut uses = Uses::default();
+        vowelled.iter().for_each(|text| uses.add(text));
+        analyser.learn(&uses);
         let mut words = FxHashMap::<Vec<Symbol>, Spelling>::default();
         for (lines, is_bare) in [(vowelled, false), (bare, true)] {
             for line in lines.iter().map(|text| Line::read(text)) {
@@ -43,7 +43,7 @@ analyser.learn(&uses);
                 spelling.readings.retain(|reading| !reading.respelled);
             }
             spelling.readings.extend(unlisted(uses.0.get(letters), &spelling.readings));
-spelling.readings.shrink_to_fit();
+            spelling.readings.shrink_to_fit();
             spelling.outline = Outline::new(hash(letters), spelling.tags(letters).into_iter());
         });
         Self(words)
@@ -64,7 +64,9 @@ impl Spelling {
     /// The tag of each reading, or the one tag of a unit that has none.
     pub fn tags(&self, letters: &[Symbol]) -> Vec<Tag> {
         match letters {
-            &[symbol] if !shakkil_text::symbol::is_letter(symbol) => vec![Tag { kind: Kind::Symbol, stem: symbol.into(), ..Tag::default() }],
+            &[symbol] if !shakkil_text::symbol::is_letter(symbol) => {
+                vec![Tag { kind: Kind::Symbol, stem: symbol.into(), ..Tag::default() }]
+            }
             _ if self.readings.is_empty() => vec![Tag::default()],
             _ => self.readings.iter().map(|reading| reading.tag).collect(),
         }
@@ -78,7 +80,9 @@ fn unlisted(uses: Option<&FxHashMap<Marks, u32>>, listed: &[Analysis]) -> Vec<An
     // A helping vowel makes no new reading.
     let covers = |known: &Analysis, marks: &[Mark]| {
         let last = marks.len() - 1;
-        known.marks[..last] == marks[..last] && (known.marks[last] == marks[last] || known.marks[last] == Mark::SUKUN && known.tag.kind != Kind::Particle)
+        known.marks[..last] == marks[..last]
+            && (known.marks[last] == marks[last]
+                || known.marks[last] == Mark::SUKUN && known.tag.kind != Kind::Particle)
     };
     let lacking = uses().filter(|&(marks, &count)| count >= fewest && !listed.iter().any(|known| covers(known, marks)));
     let analysis = |(&marks, _): (&Marks, _)| {

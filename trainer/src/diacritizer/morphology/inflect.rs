@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use shakkil_text::Mark;
 use shakkil_text::convention::{lengthens, move_off_alif};
-use shakkil_text::render::Marks;
 use shakkil_text::particles::add_article;
+use shakkil_text::render::Marks;
 use shakkil_text::spelling::{AMR, may_be_bare};
 use shakkil_text::symbol::{ALIF, HA, HAMZA, HAMZA_ABOVE, HAMZA_BELOW, MADDA, MAQSURA, Symbol, TA_MARBUTA, WAW, YA};
 
@@ -36,7 +36,9 @@ pub fn inflect(letters: &[Symbol], stem_at: Range<usize>, [prefix, stem, suffix]
         }
         move_off_alif(&spelled, &mut marks);
         close_gaps(&spelled, &mut marks);
-if tag.kind.is_nominal() { ease(&spelled, &mut marks, tag); }
+        if tag.kind.is_nominal() {
+            ease(&spelled, &mut marks, tag);
+        }
         move_off_alif(letters, &mut marks);
         Analysis { marks, tag, particles, stem_end: stem_at.end, respelled: spelled != letters }
     });
@@ -96,8 +98,8 @@ impl Word<'_> {
         let (category, notes) = (self.suffix.category.as_str(), &self.suffix.notes);
         let shown_at = match category {
             // The ending of عمرو stands before its silent waw.
-"Suff-0" if self.letters.ends_with(&AMR) => Some(self.stem_end - 2),
-"Suff-0" | "NSuff-h" => Some(self.stem_end - 1),
+            "Suff-0" if self.letters.ends_with(&AMR) => Some(self.stem_end - 2),
+            "Suff-0" | "NSuff-h" => Some(self.stem_end - 1),
             "NSuff-ap" => Some(self.stem_end),
             "NSuff-ath" if !notes.contains("1S") => Some(self.stem_end),
             "NSuff-At" | "NSuff-|t" => Some(self.stem_end + 1),
@@ -143,15 +145,22 @@ impl Word<'_> {
         let here = |vowel| Some((at, vowel));
         let diptote = here(if case == Case::Nominative { Mark::DAMMA } else { Mark::FATHA });
         // Elsewhere a fathatan brings an alif, which is a suffix of its own.
-        let triptote = (tanwin != Mark::FATHATAN || matches!(letter, TA_MARBUTA | HAMZA | HAMZA_ABOVE)).then(|| here(tanwin));
+        let triptote =
+            (tanwin != Mark::FATHATAN || matches!(letter, TA_MARBUTA | HAMZA | HAMZA_ABOVE)).then(|| here(tanwin));
         match letter {
-            ALIF | MAQSURA if indefinite && tag.kind != Kind::Name && at > 0 => vec![None, Some((at - 1, Mark::FATHATAN))],
+            ALIF | MAQSURA if indefinite && tag.kind != Kind::Name && at > 0 => {
+                vec![None, Some((at - 1, Mark::FATHATAN))]
+            }
             ALIF | MAQSURA | MADDA => vec![None],
             YA if long && case == Case::Accusative && tag.kind != Kind::Name => vec![here(Mark::FATHA)],
             _ if long => vec![None],
-            _ if category.starts_with("NK") => (indefinite && case != Case::Accusative).then(|| here(Mark::KASRATAN)).into_iter().collect(),
+            _ if category.starts_with("NK") => {
+                (indefinite && case != Case::Accusative).then(|| here(Mark::KASRATAN)).into_iter().collect()
+            }
             _ if !indefinite => vec![here(plain)],
-            _ if tag.kind == Kind::Name || category.starts_with("N0") => triptote.into_iter().chain([diptote]).collect(),
+            _ if tag.kind == Kind::Name || category.starts_with("N0") => {
+                triptote.into_iter().chain([diptote]).collect()
+            }
             _ if at + 1 == self.stem_end && (category.starts_with("Ndip") || category == "Nel") => vec![diptote],
             _ => triptote.into_iter().collect(),
         }
@@ -171,12 +180,18 @@ impl Word<'_> {
                 vec![mood(Case::Nominative, None), mood(Case::Accusative, Some(Mark::FATHA))]
             }
             // A verb that has lost its weak last letter keeps that letter's vowel.
-_ if self.stem.category.starts_with("IV_0") => [Mark::KASRA, Mark::DAMMA, Mark::FATHA].map(|vowel| mood(Case::Genitive, Some(vowel))).into(),
-// A hollow verb is short only in the jussive.
+            _ if self.stem.category.starts_with("IV_0") => {
+                [Mark::KASRA, Mark::DAMMA, Mark::FATHA].map(|vowel| mood(Case::Genitive, Some(vowel))).into()
+            }
+            // A hollow verb is short only in the jussive.
             _ if self.stem.category.starts_with("IV_C") => vec![mood(Case::Genitive, Some(Mark::SUKUN))],
             _ => {
                 let jussive = if marks[at].is_doubled() { Mark::FATHA } else { Mark::SUKUN };
-                Case::ALL.into_iter().zip([Mark::DAMMA, Mark::FATHA, jussive]).map(|(case, vowel)| mood(case, Some(vowel))).collect()
+                Case::ALL
+                    .into_iter()
+                    .zip([Mark::DAMMA, Mark::FATHA, jussive])
+                    .map(|(case, vowel)| mood(case, Some(vowel)))
+                    .collect()
             }
         }
     }
@@ -196,7 +211,8 @@ fn close_gaps(letters: &[Symbol], marks: &mut [Mark]) {
         let before = at.checked_sub(1).map_or(Mark::NONE, |at| marks[at]);
         let after = marks.get(at + 1).copied().unwrap_or_default();
         let next = letters.get(at + 1).copied();
-        let sounds_before_alif = matches!(next, Some(ALIF | MAQSURA)) && !(letters[at] == WAW && before.vowel() == Mark::DAMMA && at + 2 == letters.len());
+        let sounds_before_alif = matches!(next, Some(ALIF | MAQSURA))
+            && !(letters[at] == WAW && before.vowel() == Mark::DAMMA && at + 2 == letters.len());
         if marks[at].vowel() != Mark::NONE || matches!(letters[at], ALIF | MADDA | MAQSURA) {
             continue;
         }
@@ -205,10 +221,12 @@ fn close_gaps(letters: &[Symbol], marks: &mut [Mark]) {
         }
         marks[at] = marks[at].with_vowel(match letters[at] {
             HAMZA_BELOW => Mark::KASRA,
-            HA if at > 0 && next != Some(ALIF) && (before.vowel() == Mark::KASRA || letters[at - 1] == YA) => Mark::KASRA,
+            HA if at > 0 && next != Some(ALIF) && (before.vowel() == Mark::KASRA || letters[at - 1] == YA) => {
+                Mark::KASRA
+            }
             HA if at > 0 && next != Some(ALIF) => Mark::DAMMA,
             _ if at == 0 && !sounds_before_alif => Mark::KASRA,
-_ if sounds_before_alif || marks[at].is_doubled() || next == Some(TA_MARBUTA) => Mark::FATHA,
+            _ if sounds_before_alif || marks[at].is_doubled() || next == Some(TA_MARBUTA) => Mark::FATHA,
             _ => Mark::SUKUN,
         });
     }
@@ -222,8 +240,11 @@ fn ease(letters: &[Symbol], marks: &mut [Mark], tag: Tag) {
             marks[at] = Mark::KASRA;
         }
     }
-    if let ([.., ALIF | MADDA | WAW | YA, _, YA, ALIF | WAW], [.., Mark::NONE, last @ Mark::KASRA, glide, _]) = (letters, marks)
-        && tag.form == 0 && tag.state != State::Pronoun && matches!(*glide, Mark::FATHA | Mark::DAMMA)
+    if let ([.., ALIF | MADDA | WAW | YA, _, YA, ALIF | WAW], [.., Mark::NONE, last @ Mark::KASRA, glide, _]) =
+        (letters, marks)
+        && tag.form == 0
+        && tag.state != State::Pronoun
+        && matches!(*glide, Mark::FATHA | Mark::DAMMA)
     {
         *last = Mark::SUKUN;
     }

@@ -53,7 +53,12 @@ impl Tables {
                 joins.entry(first.into()).or_default().insert(second.into());
             }
         }
-        Ok(Self { prefixes: entries("dictPrefixes")?, stems: entries("dictStems")?, suffixes: entries("dictSuffixes")?, joins })
+        Ok(Self {
+            prefixes: entries("dictPrefixes")?,
+            stems: entries("dictStems")?,
+            suffixes: entries("dictSuffixes")?,
+            joins,
+        })
     }
 
     pub fn join(&self, first: &Entry, second: &Entry) -> bool {

@@ -40,26 +40,33 @@ impl Analysis {
 impl Variants {
     /// Takes each reading that `analyse` lacks for a variant of the nearest one that it has.
     pub fn learn(uses: &Uses, analyse: impl Fn(&[Symbol]) -> Vec<Analysis> + Sync) -> Self {
-        let found = uses.0.par_iter().filter(|(_, readings)| !readings.is_empty()).flat_map_iter(|(letters, readings)| {
-            let analyses = analyse(letters);
-            readings.iter().filter_map(move |(marks, &count)| {
-                let changes = |analysis: &Analysis| {
-                    let differing = || (0..marks.len()).filter(|&at| marks[at] != analysis.marks[at]);
-                    differing().all(|at| analysis.inner().contains(&at)).then(|| differing().count())
-                };
-                let (changes, nearest) = analyses.iter().filter_map(|it| Some((changes(it)?, it))).min_by_key(|it| it.0)?;
-                let mut inner = Marks::from(&marks[nearest.inner()]);
-                inner.iter_mut().take(1).for_each(|first| *first = first.vowel());
-                (changes <= MOST_CHANGES).then_some(((nearest.tag.stem, nearest.tag.kind), (changes > 0).then_some(inner), count))
-            })
-        });
+        let found =
+            uses.0.par_iter().filter(|(_, readings)| !readings.is_empty()).flat_map_iter(|(letters, readings)| {
+                let analyses = analyse(letters);
+                readings.iter().filter_map(move |(marks, &count)| {
+                    let changes = |analysis: &Analysis| {
+                        let differing = || (0..marks.len()).filter(|&at| marks[at] != analysis.marks[at]);
+                        differing().all(|at| analysis.inner().contains(&at)).then(|| differing().count())
+                    };
+                    let (changes, nearest) =
+                        analyses.iter().filter_map(|it| Some((changes(it)?, it))).min_by_key(|it| it.0)?;
+                    let mut inner = Marks::from(&marks[nearest.inner()]);
+                    inner.iter_mut().take(1).for_each(|first| *first = first.vowel());
+                    (changes <= MOST_CHANGES).then_some((
+                        (nearest.tag.stem, nearest.tag.kind),
+                        (changes > 0).then_some(inner),
+                        count,
+                    ))
+                })
+            });
         let mut counts = FxHashMap::<_, FxHashMap<Option<Marks>, u32>>::default();
         for (stem, inner, count) in found.collect::<Vec<_>>() {
             *counts.entry(stem).or_default().entry(inner).or_default() += count;
         }
         let common = |counts: FxHashMap<Option<Marks>, u32>| {
             let fewest = (counts.values().sum::<u32>() / 50).max(2);
-            let mut inners: Vec<Marks> = counts.into_iter().filter(|&(_, count)| count >= fewest).filter_map(|it| it.0).collect();
+            let mut inners: Vec<Marks> =
+                counts.into_iter().filter(|&(_, count)| count >= fewest).filter_map(|it| it.0).collect();
             inners.sort_by(|a, b| a.cmp(b));
             inners
         };
@@ -75,9 +82,14 @@ impl Variants {
 
 /// The passive of a transitive verb with a sound stem: u…i in the perfect, u…a in the imperfect.
 pub fn passive(letters: &[Symbol], active: &Analysis) -> Option<Analysis> {
-    let Tag { kind, passive: false, intransitive: false, state: State::Indefinite, .. } = active.tag else { return None };
+    let Tag { kind, passive: false, intransitive: false, state: State::Indefinite, .. } = active.tag else {
+        return None;
+    };
     let (inner, own) = (&active.marks[active.inner()], &letters[active.inner()]);
-    let last = inner.len().checked_sub(1).filter(|&last| last > 0 && !matches!(inner[last].vowel(), Mark::NONE | Mark::SUKUN))?;
+    let last = inner
+        .len()
+        .checked_sub(1)
+        .filter(|&last| last > 0 && !matches!(inner[last].vowel(), Mark::NONE | Mark::SUKUN))?;
     let vowel = |at: usize| match kind {
         Kind::Perfect if own[1..].contains(&ALIF) => None,
         Kind::Perfect => Some(if at == last { Mark::KASRA } else { Mark::DAMMA }),

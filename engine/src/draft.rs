@@ -1,0 +1,68 @@
+//! A passage while it gains marks.
+
+use shakkil_text::features::pieces;
+use shakkil_text::line::{State, Unit};
+use shakkil_text::render::meant;
+use shakkil_text::spelling::{is_complete, is_left_alone};
+use shakkil_text::{Edit, Line, Mark, Style};
+
+use crate::batch::Piece;
+
+pub struct Draft<'a> {
+    pub text: &'a str,
+    pub line: Line,
+    /// For each symbol, its marks so far.
+    pub marks: Vec<Mark>,
+    /// For each symbol, what those marks and the word list say about its reading.
+    pub hints: Vec<Mark>,
+    /// For each unit, whether it is a word that can still gain marks.
+    open: Vec<bool>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(text: &'a str, style: &Style) -> Self {
+        let line = Line::read(text);
+        let (marks, open) = (line.typed().to_vec(), vec![false; line.units().len()]);
+        let mut draft = Self { text, hints: marks.clone(), marks, open, line };
+        (0..draft.open.len()).for_each(|unit| draft.review(unit, style));
+        draft
+    }
+
+    fn review(&mut self, unit: usize, style: &Style) {
+        let Some(word) = self.line.unit(unit).filter(Unit::is_word) else { return };
+        let mut given = meant(word, &self.marks[word.range()]);
+        self.open[unit] = !is_left_alone(word) && !is_complete(word, &given, style.convention);
+        if self.open[unit] {
+            style.words.fill(word.letters(), &mut given);
+        }
+        self.hints[word.range()].copy_from_slice(&given);
+    }
+
+    pub fn is_open(&self, word: Unit<'_>) -> bool {
+        self.open[word.index()]
+    }
+
+    /// The pieces that have a word which is `wanted`, with `hints` shown.
+    pub fn pieces<'d>(&'d self, hints: &'d [Mark], wanted: impl Fn(Unit<'_>) -> bool) -> Vec<Piece<'d>> {
+        let all = pieces(&self.line).into_iter().map(|units| Piece::new(&self.line, hints, units));
+        all.filter(|piece| piece.units().any(|unit| unit.is_word() && wanted(unit))).collect()
+    }
+
+    /// Gives a word `marks`. True if that adds any.
+    pub fn adopt(&mut self, unit: usize, marks: &[Mark], style: &Style) -> bool {
+        let Some(word) = self.line.unit(unit) else { return false };
+        let mut grown = false;
+        for ((old, &new), place) in self.marks[word.range()].iter_mut().zip(marks).zip(word.places()) {
+            if place.state == State::Open && *old != new {
+                (*old, grown) = (new, true);
+            }
+        }
+        self.review(unit, style);
+        grown
+    }
+
+    /// The insertions that take the passage from its typed marks to its marks so far.
+    pub fn edits(&self, style: &Style) -> Vec<Edit> {
+        self.line.words().flat_map(|word| word.insertions(&self.marks[word.range()], style.order)).collect()
+    }
+}

@@ -1,0 +1,107 @@
+//! What the network cannot see from one letter: whether a whole reading is a word, and what a number demands.
+
+use shakkil_text::Mark;
+use shakkil_text::convention::{joined, standard};
+use shakkil_text::line::Unit;
+use shakkil_text::render::Marks;
+use shakkil_text::spelling::{ending, has_cluster, stem};
+use shakkil_text::style::Convention;
+
+use crate::lexicon::Known;
+use crate::search::Candidate;
+
+pub static K: std::sync::LazyLock<[f32; 12]> = std::sync::LazyLock::new(|| {
+    let mut k = [4.0, 2.0, 0.1, 2.0, 2.5, 1.0, 6.0, 5.0, 1.0, 0.5, 0.0, 0.0];
+    for (i, v) in k.iter_mut().enumerate() {
+        if let Ok(x) = std::env::var(format!("K{i}")) {
+            *v = x.parse().unwrap();
+        }
+    }
+    k
+});
+/// The cost of two sukuns in a row, which only a foreign name can have.
+const CLUSTER: f32 = 40.0;
+
+/// The known readings of one word in its place.
+pub struct Scales<'a> {
+    word: Unit<'a>,
+    /// Each with its stem.
+    known: Vec<(Known, Marks)>,
+    convention: Convention,
+}
+
+impl<'a> Scales<'a> {
+    pub fn new(word: Unit<'a>, known: Vec<Known>, convention: Convention) -> Self {
+        Self {
+            word,
+            known: known.into_iter().map(|known| (known, stem(word.letters(), &known.marks))).collect(),
+            convention,
+        }
+    }
+
+    /// Adjusts the scores, and puts the best first again.
+    pub fn weigh(&self, candidates: &mut [Candidate]) {
+        candidates.iter_mut().for_each(|candidate| candidate.score -= self.cost(&candidate.marks));
+        candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+    }
+
+    /// The known readings that differ from `marks` at most in their ending.
+    pub fn with_stem(&self, marks: &[Mark]) -> impl Iterator<Item = &Known> + Clone {
+        let own = stem(self.word.letters(), marks);
+        self.known.iter().filter(move |(_, stem)| *stem == own).map(|(known, _)| known)
+    }
+
+    /// Whether a reader would take the bare word for this reading, its ending aside.
+    pub fn is_obvious(&self, marks: &[Mark]) -> bool {
+        let own = stem(self.word.letters(), marks);
+        let level = |same: bool| {
+            self.known.iter().filter(|(_, stem)| (*stem == own) == same).map(|(known, _)| known.level()).max()
+        };
+        level(true).is_some_and(|own| level(false).is_none_or(|other| own >= other + 3))
+    }
+
+    fn cost(&self, marks: &[Mark]) -> f32 {
+        let letters = self.word.letters();
+        let marks: Marks = match self.convention {
+            Convention::Standard => marks.into(),
+            Convention::Corpus => standard(letters, marks).into_iter().map(Option::unwrap_or_default).collect(),
+        };
+        let is_foreign = self.known.iter().all(|(known, _)| known.entry.name);
+        let cluster = if has_cluster(&marks) && !is_foreign { CLUSTER } else { 0.0 };
+        let alone = self.alone(&marks);
+        let lexical = match self.with_stem(&alone).map(Known::level).max() {
+            None => K[0],
+            Some(level) => {
+                let whole = self
+                    .with_stem(&alone)
+                    .any(|known| known.marks == marks || joined(self.word, &known.marks) == marks);
+                (if whole { 0.0 } else { K[1] }) - K[2] * f32::from(level)
+            }
+        };
+        cluster + lexical + self.disagreement(&marks)
+    }
+
+    /// Undoes the one helping vowel that is not on the last letter: رَأَوُا for رَأَوْا.
+    fn alone(&self, marks: &[Mark]) -> Marks {
+        let mut alone = Marks::from(marks);
+        if let [.., Mark::FATHA, last @ Mark::DAMMA, Mark::NONE] = &mut alone[..] {
+            *last = Mark::SUKUN;
+        }
+        if *joined(self.word, &alone) == *marks { alone } else { marks.into() }
+    }
+
+    /// The thing counted is accusative after 11 to 99, and genitive after other numbers. The network sees no digits.
+    fn disagreement(&self, marks: &[Mark]) -> f32 {
+        let Some(number) = self.word.before().and_then(|before| before.number()) else { return 0.0 };
+        let is_year = (1001..2100).contains(&number) && number % 100 != 0;
+        if is_year || self.with_stem(marks).all(|known| known.front > 0 || known.entry.name) {
+            return 0.0;
+        }
+        match (number % 100, marks[ending(self.word.letters(), marks)].vowel()) {
+            (11.., Mark::KASRA | Mark::KASRATAN | Mark::DAMMATAN)
+            | (..=10, Mark::FATHATAN | Mark::DAMMATAN)
+            | (0, Mark::FATHA) => K[4],
+            _ => 0.0,
+        }
+    }
+}
