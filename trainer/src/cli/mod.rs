@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use crate::diacritizer::{label, lexicon};
+
 /// Prepares data, and trains, scores and exports Shakkil's models.
 #[derive(clap::Parser)]
 #[command(name = "shakkil-train", version)]
@@ -18,6 +20,8 @@ pub enum Command {
     Export(export::Args),
     Glossary(crate::translator::dictionary::Args),
     Eval(eval::Args),
+    Label(label::Args),
+    Lexicon(lexicon::Args),
 }
 
 impl Command {
@@ -28,6 +32,8 @@ impl Command {
             Self::Export(args) => export::run(args),
             Self::Glossary(args) => crate::translator::dictionary::run(args),
             Self::Eval(args) => eval::run(args),
+            Self::Label(args) => label::run(args),
+            Self::Lexicon(args) => lexicon::run(args),
         }
     }
 }
