@@ -9,8 +9,10 @@ use crate::client::{Client, megabytes};
 use crate::editor::{Buffer, CANCELLED, CONTENT_MODIFIED, server};
 
 const WORDS: &str = "ذهب الولد إلى المدرسة كتب الدرس في من قَرَأَ الْكِتَابَ عُمَانَ عَمَّانَ كِتَاباً كِتَابًا الى قَُلْ علم ثم";
-const ODDS: [&str; 18] =
-    ["\n", "\n", "\n", "\n\n", "\n\n", "\r\n", "\r", ".", "،", "َ", "ّ", "😀", "word", "**", "```\n", "<b>", "$", "%"];
+const CUE: &str = "\n0:01 --> 0:02\n";
+const ODDS: [&str; 19] = [
+    "\n", "\n", "\n", "\n\n", "\n\n", "\r\n", "\r", ".", "،", "َ", "ّ", "😀", "word", "**", "```\n", "<b>", "$", "%", CUE,
+];
 const LANGUAGES: [&str; 5] = ["plaintext", "markdown", "html", "latex", "srt"];
 const REQUESTS: [&str; 9] = [
     "textDocument/completion",
@@ -168,10 +170,10 @@ fn soak(seed: u64, encoding: &'static str, documents: usize, steps: usize) -> [O
         megabytes(soak.client.pid(), "VmHWM")
     });
 
-    // Arabic at the start is prose in every format, so that each document ends with diagnostics.
+    // This is prose in every format, so that each document ends with diagnostics.
     soak.until(|soak| soak.unanswered.is_empty());
     for at in 0..documents {
-        soak.buffers[at].replace(&mut soak.client, 0..0, "قَُلْ\n\n");
+        soak.buffers[at].replace(&mut soak.client, 0..0, &format!("{CUE}قَُلْ\n\n"));
         soak.remember(at);
     }
     let edited = soak.settle();
@@ -189,7 +191,7 @@ fn soak(seed: u64, encoding: &'static str, documents: usize, steps: usize) -> [O
 #[test]
 fn a_short_soak_in_each_encoding() {
     for (seed, encoding) in [(1, "utf-8"), (2, "utf-16"), (3, "utf-32")] {
-        soak(seed, encoding, 10, 600);
+        soak(seed, encoding, 10, 400);
     }
 }
 

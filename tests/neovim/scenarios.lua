@@ -81,7 +81,7 @@ local BARE, MARKED =
 local scenarios = {}
 
 function scenarios.the_main_job()
-  open("chapter.md", { "# فصل", "", BARE, "", "شَرِبَ الطِّفْلُ الْمَاءِ.", "", "" })
+  open("chapter.md", { "# فصل", "", BARE, "", "جَلَسَ الْوَلَدُ فِي الْبَيْتُ.", "", "" })
   await("vim.iter(vim.diagnostic.get(0, { lnum = 4 })):any(function(found) return found.code == 'suspect-mark' end)")
 
   press("Giفي البَيت<C-x><C-o>")

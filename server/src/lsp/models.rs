@@ -10,7 +10,7 @@ use super::houses::Profile;
 use super::session::{Result, failure, lock};
 
 /// How many requests run models at once: one in each [`Lane`].
-pub const LANES: usize = 2;
+pub const LANES: usize = 3;
 /// The cache of analyses holds this many bytes of passages. An analysis is some forty times its passage.
 const CACHED_BYTES: usize = 384 << 10;
 /// What an entry counts for besides its passage's bytes.
@@ -21,8 +21,9 @@ const CACHED_TRANSLATIONS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 pub enum Lane {
     /// One pass of the diacritizer, while the writer types.
     Quick,
-    /// The translator, and long selections.
-    Slow,
+    Translator,
+    /// Many passages, for a command or the preview.
+    Bulk,
 }
 
 /// Whether a result will probably be asked for again.

@@ -29,7 +29,7 @@ impl Settings {
     /// Reads the section, or an object that holds it. `None` if there is nothing in `value`, which is how editors
     /// say "ask me" or "I have none".
     pub fn read(value: &Value) -> Result<Option<Self>, String> {
-        if !value.is_object() {
+        if value.as_object().is_none_or(|object| object.is_empty()) {
             return Ok(None);
         }
         let section = value.get(SECTION).unwrap_or(value);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use shakkil_engine::{Analysis, Finding};
 
-use super::Document;
-use super::passages::{Entry, Placed, Report, Totals, distance};
+use super::passages::{Entry, Report, Totals, distance};
+use super::{Document, Placed};
 use crate::lsp::houses::Profile;
 use crate::lsp::session::tick;
 

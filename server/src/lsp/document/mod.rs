@@ -2,6 +2,7 @@
 
 mod findings;
 mod passages;
+mod placed;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -16,7 +17,7 @@ use tower_lsp_server::jsonrpc::Error;
 use tower_lsp_server::ls_types::{self as lsp, Position, TextDocumentContentChangeEvent, TextDocumentItem, Uri};
 
 pub use findings::{Found, Job, Next};
-pub use passages::{Placed, too_long};
+pub use placed::{Placed, too_long};
 pub use text::{Encoding, Text};
 
 use super::houses::Profile;

@@ -121,7 +121,7 @@ impl Server {
                 done += scope.passages[next].text().len();
                 next += 1;
             }
-            edits.extend(self.session.run(Lane::Slow, move |models| part.edits(models, marks, first..next)).await?);
+            edits.extend(self.session.run(Lane::Bulk, move |models| part.edits(models, marks, first..next)).await?);
             self.session.with_same(&scope.snapshot, |_| ())?;
             progress.as_mut().map(|progress| progress.report(done, scope.bytes)).transpose()?;
         }

@@ -5,7 +5,7 @@ use shakkil_text::edit::apply;
 use shakkil_text::{Edit, is_mark};
 use tower_lsp_server::ls_types::*;
 
-use super::percent;
+use super::likelihood;
 use crate::lsp::models::Lane;
 use crate::lsp::server::Server;
 use crate::lsp::session::{Result, failure};
@@ -29,7 +29,7 @@ impl Server {
             edits.iter_mut().for_each(|Edit { span: at, .. }| *at = at.start - span.start..at.end - span.start);
             CompletionItem {
                 kind: Some(CompletionItemKind::TEXT),
-                detail: Some(percent(reading.probability)),
+                detail: Some(likelihood(reading.probability)),
                 sort_text: Some(format!("{rank:02}")),
                 preselect: (rank == 0).then_some(true),
                 // The readings already agree with the typed marks; an editor's own filter would drop them.
@@ -46,7 +46,7 @@ impl Server {
 
     pub async fn gloss_item(&self, item: CompletionItem) -> Result<CompletionItem> {
         let word = item.label.clone();
-        let gloss = self.session.run(Lane::Slow, move |models| models.engine()?.gloss(&word).map_err(failure)).await?;
+        let gloss = self.session.run(Lane::Quick, move |models| models.engine()?.gloss(&word).map_err(failure)).await?;
         Ok(CompletionItem { documentation: gloss.map(Documentation::String), ..item })
     }
 }

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use shakkil_engine::{Analysis, Engine};
+use shakkil_engine::Analysis;
 use tower_lsp_server::ls_types::{Position, Range, TextDocumentIdentifier, TextDocumentPositionParams};
 
+use super::Target;
 use super::hover::context;
 use crate::lsp::document::{Next, Placed, too_long};
 use crate::lsp::models::{Lane, Reuse};
@@ -15,7 +16,9 @@ use crate::lsp::server::Server;
 use crate::lsp::session::{Result, failure};
 use crate::proof::view;
 
+/// A preview stops at this many passages, or once it has this many bytes of them.
 const MOST_PASSAGES: usize = 200;
+const MOST_BYTES: usize = 1 << 20;
 /// The bytes of the longest selection that is translated.
 const LONGEST_SELECTION: usize = 64 << 10;
 /// How often `nextFinding` looks again while the passage ahead is being analysed.
@@ -105,14 +108,13 @@ impl Server {
 
     pub async fn readings(&self, at: TextDocumentPositionParams) -> Result<Option<Value>> {
         let Some(target) = self.target(&at)? else { return Ok(None) };
-        let Some(found) = self.readings_of(&target, Engine::readings, view::MOST_READINGS).await? else {
-            return Ok(None);
-        };
-        let range = target.snapshot.text.range(target.placed.to_source(found.span));
-        let glossed = (self.session)
-            .run(Lane::Slow, |models| view::Reading::glossed(models.engine()?, found.readings).map_err(failure));
-        let readings = glossed.await?;
-        self.session.with_same(&target.snapshot, |_| Some(json!({ "range": range, "readings": readings })))
+        let Target { snapshot, placed, word } = target.clone();
+        let readings = self.session.run(Lane::Quick, move |models| {
+            view::Reading::at(models.engine()?, placed.text(), word.start, &snapshot.profile.style).map_err(failure)
+        });
+        let readings = readings.await?;
+        let found = json!({ "range": target.range(), "readings": readings });
+        self.session.with_same(&target.snapshot, |_| Some(found))
     }
 
     pub async fn translate(&self, params: InDocument<Selected>) -> Result<Option<Value>> {
@@ -134,7 +136,7 @@ impl Server {
                 false => placed.text()[within].trim().to_owned(),
             };
             if text.contains(shakkil_text::markup::is_arabic) {
-                translations.push(self.session.run(Lane::Slow, move |models| models.translate(&text)).await?);
+                translations.push(self.session.run(Lane::Translator, move |models| models.translate(&text)).await?);
             }
         }
         let lines: Vec<&str> = translations.iter().map(|translation| translation.text.as_str()).collect();
@@ -150,10 +152,16 @@ impl Server {
             let start = cursor.map(|(offset, _)| all.index_at(offset)).or(start).unwrap_or(0);
             let from = all.nth(start).into_iter().flat_map(|first| all.forwards(first.span().start, |_| true));
             let passages = from.take(count.unwrap_or(usize::MAX).min(MOST_PASSAGES)).map(|(placed, _)| placed);
+            let mut bytes = 0;
+            let passages = passages.take_while(|placed| {
+                let before = bytes;
+                bytes += placed.text().len();
+                before < MOST_BYTES
+            });
             Ok((document.now.clone(), start, all.len(), passages.collect::<Vec<Placed>>()))
         })?;
         let (read, profile) = (passages.clone(), snapshot.profile.clone());
-        let analyses = self.session.run(Lane::Slow, move |models| {
+        let analyses = self.session.run(Lane::Bulk, move |models| {
             let texts: Vec<&str> = read.iter().filter(|placed| !placed.is_too_long()).map(Placed::text).collect();
             models.analyze(&texts, &profile, Reuse::Likely)
         });

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use shakkil_engine::{Engine, Reading, Translation};
+use shakkil_engine::{Engine, Translation, Word};
 use shakkil_text::sentence::sentence_at;
 use tower_lsp_server::ls_types::{Hover, HoverContents, MarkupContent, MarkupKind, TextDocumentPositionParams};
 
-use super::{Target, isolated, percent};
+use super::{Target, isolated, likelihood};
 use crate::lsp::models::Lane;
 use crate::lsp::server::Server;
 use crate::lsp::session::{Result, failure};
@@ -16,9 +16,15 @@ const MOST_READINGS: usize = 4;
 const LEAST_PROBABILITY: f32 = 0.005;
 /// Of a sentence that runs on, this many bytes on either side of the word are translated.
 const REACH: usize = 500;
+/// A longer passage's analysis would hold up completion.
+const QUICK_BYTES: usize = 8 << 10;
 
-/// A reading and its gloss.
-type Row = (Reading, Option<String>);
+struct Row {
+    reading: String,
+    /// How likely it is, or why that does not arise.
+    note: String,
+    gloss: Option<String>,
+}
 
 impl Server {
     pub async fn describe(&self, at: TextDocumentPositionParams) -> Result<Option<Hover>> {
@@ -27,30 +33,39 @@ impl Server {
             let state = self.session.state();
             (state.settings.hover_translation, state.abilities.markdown)
         };
-        let others = self
-            .readings_of(&target, Engine::readings, MOST_READINGS)
-            .await?
-            .map_or(Vec::new(), |found| found.readings);
-        let Target { snapshot, placed, word } = target.clone();
-        let (rows, translation) = (self.session.run(Lane::Slow, move |models| {
-            let analysis = models.analysis(placed.text(), &snapshot.profile)?;
-            let here = analysis.words.iter().find(|read| read.span == word);
-            let here = here.map(|word| Reading { text: word.reading.clone(), probability: word.confidence });
-            let is_other = |other: &Reading| {
-                other.probability >= LEAST_PROBABILITY && here.as_ref().is_none_or(|here| here.text != other.text)
-            };
-            let readings = here.clone().into_iter().chain(others.into_iter().filter(is_other)).take(MOST_READINGS);
-            let engine = models.engine()?;
-            let glossed = |reading: Reading| engine.gloss(&reading.text).map(|gloss| (reading, gloss));
-            let rows = readings.map(glossed).collect::<shakkil_engine::Result<Vec<Row>>>().map_err(failure)?;
-            let sentence = context(placed.text(), &word).filter(|_| translates);
-            Ok((rows, sentence.map(|sentence| models.translate(sentence)).transpose()?))
-        }))
-        .await?;
+        let sentence = translates.then(|| context(target.placed.text(), &target.word)).flatten().map(String::from);
+        let translation = async {
+            let Some(sentence) = sentence else { return Ok(None) };
+            self.session.run(Lane::Translator, move |models| models.translate(&sentence).map(Some)).await
+        };
+        let (rows, translation) = tokio::try_join!(self.rows(target.clone()), translation)?;
         self.session.with_same(&target.snapshot, |_| ())?;
         let kind = if markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
         let contents = HoverContents::Markup(MarkupContent { kind, value: write(&rows, translation, markdown) });
-        Ok(Some(Hover { contents, range: Some(target.snapshot.text.range(target.placed.to_source(target.word))) }))
+        Ok(Some(Hover { contents, range: Some(target.range()) }))
+    }
+
+    /// The reading that diacritizing would give, then the others.
+    async fn rows(&self, target: Target) -> Result<Vec<Row>> {
+        let others = self.readings_of(&target, Engine::readings, MOST_READINGS).await?;
+        let Target { snapshot, placed, word } = target;
+        let lane = if placed.text().len() > QUICK_BYTES { Lane::Bulk } else { Lane::Quick };
+        let rows = self.session.run(lane, move |models| {
+            let (engine, analysis) = (models.engine()?, models.analysis(placed.text(), &snapshot.profile)?);
+            let here = analysis.words.iter().find(|read| read.span == word);
+            let note = |word: &Word| if word.settled { "as marked".into() } else { likelihood(word.confidence) };
+            let others = others.into_iter().flat_map(|found| found.readings).enumerate().filter(|(rank, other)| {
+                (*rank == 0 || other.probability >= LEAST_PROBABILITY)
+                    && here.is_none_or(|here| !here.settled && here.reading != other.text)
+            });
+            let others = others.map(|(_, other)| (other.text, likelihood(other.probability)));
+            let readings = here.map(|word| (word.reading.clone(), note(word))).into_iter().chain(others);
+            let row = |(reading, note): (String, _)| {
+                Ok(Row { gloss: engine.gloss(&reading).map_err(failure)?, reading, note })
+            };
+            readings.take(MOST_READINGS).map(row).collect()
+        });
+        rows.await
     }
 }
 
@@ -69,11 +84,11 @@ pub fn context<'a>(passage: &'a str, word: &Range<usize>) -> Option<&'a str> {
 fn write(rows: &[Row], translation: Option<Translation>, markdown: bool) -> String {
     let text = |text: &str| if markdown { escaped(text) } else { text.into() };
     let strong = if markdown { "**" } else { "" };
-    let row = |(at, (reading, gloss)): (usize, &Row)| {
-        let word = isolated(&text(&reading.text));
+    let row = |(at, Row { reading, note, gloss }): (usize, &Row)| {
+        let word = isolated(&text(reading));
         let word = if at == 0 { format!("{strong}{word}{strong}") } else { format!("- {word}") };
         let gloss = gloss.as_ref().map_or(String::new(), |gloss| format!(" · {}", text(gloss)));
-        format!("{word} {}{gloss}\n{}", percent(reading.probability), if at == 0 { "\n" } else { "" })
+        format!("{word} {note}{gloss}\n{}", if at == 0 { "\n" } else { "" })
     };
     let mut out = rows.iter().enumerate().map(row).collect::<String>().trim_end().to_owned();
     if let Some(translation) = translation {
@@ -115,7 +130,7 @@ mod tests {
 
     #[test]
     fn an_unsure_translation_says_so() {
-        let rows = [(Reading { text: "قَلَمٌ".into(), probability: 0.87 }, Some("pen".into()))];
+        let rows = [Row { reading: "قَلَمٌ".into(), note: likelihood(0.87), gloss: Some("pen".into()) }];
         let hover = |unsure| write(&rows, Some(Translation { text: "A pen.".into(), unsure }), false);
         assert_eq!(hover(false), "\u{2068}قَلَمٌ\u{2069} 87% · pen\n\nA pen.");
         assert!(hover(true).ends_with("A pen.\n\nThis translation is unsure."));

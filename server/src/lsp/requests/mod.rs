@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use shakkil_engine::{Engine, Readings};
 use shakkil_text::Style;
-use tower_lsp_server::ls_types::TextDocumentPositionParams;
+use tower_lsp_server::ls_types::{self, TextDocumentPositionParams};
 
 pub use actions::action_options;
 pub use commands::COMMANDS;
@@ -35,6 +35,12 @@ struct Target {
     placed: Placed,
     /// In the passage's text.
     word: Range<usize>,
+}
+
+impl Target {
+    fn range(&self) -> ls_types::Range {
+        self.snapshot.text.range(self.placed.to_source(self.word.clone()))
+    }
 }
 
 impl Server {
@@ -61,9 +67,10 @@ impl Server {
     }
 }
 
-/// Never claims more than the model does, or nothing at all.
-fn percent(probability: f32) -> String {
+/// A reading that only the writer has given has no probability.
+fn likelihood(probability: f32) -> String {
     match (probability * 100.0).round() {
+        _ if probability == 0.0 => "as elsewhere".into(),
         0.0 => "<1%".into(),
         100.0 => ">99%".into(),
         percent => format!("{percent}%"),
