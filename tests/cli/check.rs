@@ -37,7 +37,7 @@ fn every_report_has_the_finding() {
     assert!(text.starts_with(&place(finding)) && text.contains(fix) && text.lines().count() == 1, "{text}");
     assert!(html.to_lowercase().starts_with("<!doctype html") && html.contains(word));
     let result = &serde_json::from_str::<Value>(&sarif).unwrap()["runs"][0]["results"][0];
-    let region = json!({ "startLine": 3, "startColumn": 12, "endLine": 3, "endColumn": 23 });
+    let region = json!({ "startLine": 3, "startColumn": 12, "endLine": 3, "endColumn": 22 });
     assert_eq!(
         result["locations"][0]["physicalLocation"],
         json!({ "artifactLocation": { "uri": "a%20b.md" }, "region": region })

@@ -73,6 +73,7 @@ fn findings_become_comments_on_their_words_beside_those_already_there() {
     assert_eq!(texts(&body, "w:p", "")[..2], [SOUND, FAULTY]);
     let marked = body.split_once("<w:commentRangeStart").unwrap().1.rsplit_once("<w:commentRangeEnd").unwrap().0;
     assert_eq!(marked.replace(|c: char| c.is_ascii(), ""), findings[0]["word"]);
+    assert!(body.contains(r#"<w:footnoteReference w:id="2"/></w:r><w:r><w:commentReference"#));
     assert_eq!(texts(&part(&review, "word/comments.xml"), "w:comment", "").len(), 6);
 
     let Some(odf) = opened(&folder, "fodt") else { return };
@@ -81,5 +82,6 @@ fn findings_become_comments_on_their_words_beside_those_already_there() {
     let expected =
         ["Shakkil", findings[0]["message"].as_str().unwrap(), findings[0]["suggestions"][0].as_str().unwrap()];
     assert!(comments.iter().all(|comment| expected.iter().all(|text| comment.contains(text))), "{comments:?}");
-    assert_eq!(comments.iter().filter(|comment| comment.contains("In a header")).count(), 2);
+    let count = |place: &str| comments.iter().filter(|comment| comment.contains(place)).count();
+    assert_eq!([count("In a header"), count("In a note")], [2, 2]);
 }

@@ -26,7 +26,8 @@ pub struct Comment {
 }
 
 impl Manuscript {
-    /// The DOCX with these comments. One that Word would not allow at its word goes on the first paragraph.
+    /// The DOCX with these comments. One that cannot stand at its word goes at its note's mark, or else on the first
+    /// paragraph.
     pub fn commented(&self, comments: &[Comment]) -> Result<Vec<u8>> {
         let (archive, layout) = self.for_review()?;
         let mut splices: Vec<_> = self.parts.iter().map(|_| Splices::default()).collect();
@@ -61,9 +62,12 @@ impl Manuscript {
                 }
             } else {
                 let body = &layout.0[0];
-                let at = body.first_paragraph_end.context("the document's body has no text to hold a comment")?;
+                let note = part.notes[..part.notes.partition_point(|(at, _)| *at < span.start)].last();
+                let at = note.and_then(|(_, note)| body.note_marks.get(note).copied()).or(body.first_paragraph_end);
+                let at = at.context("the document's body has no text to hold a comment")?;
                 splices[0].push(at..at, &reference(&body.prefix));
-                let place = ["header", "footer"].into_iter().find(|place| name.contains(place)).unwrap_or("text box");
+                let place =
+                    ["note", "header", "footer"].into_iter().find(|place| name.contains(place)).unwrap_or("text box");
                 english = format!("In a {place}, at {}: {english}", &entry.passage.text[comment.span.clone()]);
             }
             written.push((id, english, &comment.arabic));

@@ -4,7 +4,7 @@ mod comments;
 mod read;
 mod track;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::LazyLock;
 use std::time::SystemTime;
@@ -50,6 +50,10 @@ struct PartLayout {
     texts: Vec<Text>,
     /// Where the first paragraph's closing tag starts.
     first_paragraph_end: Option<usize>,
+    /// Where each footnote or endnote starts, and its name.
+    notes: Vec<(usize, String)>,
+    /// Where the run that refers to each note ends, by the note's name.
+    note_marks: HashMap<String, usize>,
     /// The highest number that a revision, bookmark or comment has.
     last_id: u32,
 }
@@ -62,7 +66,7 @@ struct Text {
     properties: Range<usize>,
     /// The opening tag of the tracked insertion that its run is in.
     insertion: Option<Range<usize>>,
-    /// Word allows no comment in a header, a footer or a text box.
+    /// Word allows no comment in a header, a footer or a text box, and LibreOffice 7 opens no file with one in a note.
     takes_comments: bool,
 }
 

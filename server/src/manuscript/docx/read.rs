@@ -41,6 +41,8 @@ struct Paragraph<'a> {
     /// Of the run that is open.
     run_is_code: bool,
     properties: Range<usize>,
+    /// The note that the open run refers to.
+    note: Option<String>,
 }
 
 #[derive(Default)]
@@ -107,6 +109,7 @@ impl Reader<'_, '_> {
             _ if matches!(parent, Some(Element::Skipped | Element::Text)) => return Ok(Element::Skipped),
             ("del" | "moveFrom" | "rPrChange" | "pPrChange", _) => return Ok(Element::Skipped),
             ("ins" | "moveTo", _) => return Ok(Element::Insertion),
+            ("footnote" | "endnote", _) => layout.notes.push((span.start, note_name(name, tag)?)),
             (_, "Fallback") => return Ok(Element::Fallback),
             (_, "AlternateContent") if paragraphs.len() <= 1 => *boxed = HashMap::new(),
             ("p", _) => {
@@ -118,6 +121,7 @@ impl Reader<'_, '_> {
                     is_code: false,
                     run_is_code: false,
                     properties: 0..0,
+                    note: None,
                 });
                 return Ok(Element::Paragraph);
             }
@@ -134,7 +138,11 @@ impl Reader<'_, '_> {
             ("t", true) if !paragraph.is_code && !paragraph.run_is_code => return Ok(Element::Text),
             ("t" | "sym", true) => paragraph.out.opaque(span, ""),
             ("noBreakHyphen", true) => paragraph.out.symbol(span, "-"),
-            ("tab" | "ptab" | "br" | "cr" | "footnoteReference" | "endnoteReference", true) => paragraph.out.gap(span),
+            ("tab" | "ptab" | "br" | "cr", true) => paragraph.out.gap(span),
+            ("footnoteReference" | "endnoteReference", true) => {
+                paragraph.note = Some(note_name(name, tag)?);
+                paragraph.out.gap(span);
+            }
             ("pStyle", _) => paragraph.is_code = is_code()?,
             ("rStyle", _) => paragraph.run_is_code = is_code()?,
             _ if tag.local_name().into_inner() == "oMath" => {
@@ -151,6 +159,7 @@ impl Reader<'_, '_> {
         let nested = paragraphs.len() > 1;
         let (Some((element, tag)), Some(paragraph)) = (open.pop(), paragraphs.last_mut()) else { return };
         match element {
+            Element::Run => layout.note_marks.extend(paragraph.note.take().map(|note| (note, span.end))),
             Element::Properties => paragraph.properties = tag.start..span.end,
             Element::Text if tag.end < span.start => layout.texts.push(Text {
                 content: tag.end..span.start,
@@ -160,7 +169,7 @@ impl Reader<'_, '_> {
                     [.., (Element::Insertion, insertion), _] => Some(insertion.clone()),
                     _ => None,
                 },
-                takes_comments: self.story != Story::Margin && !nested,
+                takes_comments: self.story == Story::Body && !nested,
             }),
             Element::Paragraph => {
                 if !nested && !span.is_empty() {
@@ -187,4 +196,9 @@ impl Reader<'_, '_> {
         }
         self.entries.push(Entry { part: self.index, passage, paragraph: Some(number), echo: None });
     }
+}
+
+/// The same for a note and for a reference to it.
+fn note_name(element: &str, tag: &BytesStart<'_>) -> Result<String> {
+    Ok(element.trim_end_matches("Reference").to_owned() + &xml::attributes(tag)?.remove("id").unwrap_or_default())
 }
