@@ -57,7 +57,8 @@ fn standard_input_takes_its_markup_by_name() {
 
 #[test]
 fn a_file_keeps_its_encoding() {
-    let encodings: [(&str, fn(&str) -> Vec<u8>); 4] = [
+    type Encode = fn(&str) -> Vec<u8>;
+    let encodings: [(&str, Encode); 4] = [
         ("", |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
         ("", |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect()),
         (" --encoding utf-16le", |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect()),

@@ -102,6 +102,8 @@ pub struct Lines {
     text: String,
     /// How much of `text` is whole lines.
     whole: usize,
+    /// The bytes read since the last batch.
+    read: u64,
 }
 
 impl Lines {
@@ -110,26 +112,26 @@ impl Lines {
         std::thread::spawn(move || {
             std::iter::from_fn(|| block(&mut reader).transpose()).try_for_each(|block| send.send(block))
         });
-        Self { blocks, decoder, is_file, ended: false, text: String::new(), whole: 0 }
+        Self { blocks, decoder, is_file, ended: false, text: String::new(), whole: 0, read: 0 }
     }
 
     pub fn encoding(&self) -> &'static Encoding {
         self.decoder.encoding()
     }
 
-    /// Runs `work` on each batch, and gives `sink` its result and how many bytes of text it had.
+    /// Runs `work` on each batch, and gives `sink` its result and how many more bytes of the input are done.
     pub fn run<R: Send>(
         mut self,
         pace: Pace,
         work: impl Fn(&str) -> Result<R> + Sync,
-        mut sink: impl FnMut(R, usize) -> Result<()>,
+        mut sink: impl FnMut(R, u64) -> Result<()>,
     ) -> Result<()> {
         let mut sizes = pace.sizes();
         let next = |wait| self.next(sizes(), wait);
-        pace.run(next, |text| Ok((work(&text)?, text.len())), |(result, bytes)| sink(result, bytes))
+        pace.run(next, |(text, bytes)| Ok((work(&text)?, bytes)), |(result, bytes)| sink(result, bytes))
     }
 
-    fn next(&mut self, size: usize, wait: bool) -> Result<Option<String>> {
+    fn next(&mut self, size: usize, wait: bool) -> Result<Option<(String, u64)>> {
         while !self.ended && self.whole < size {
             let block = if self.is_file || (wait && self.whole == 0) {
                 self.blocks.recv().map_err(TryRecvError::from)
@@ -146,12 +148,13 @@ impl Lines {
             return Ok(None);
         }
         let rest = self.text.split_off(std::mem::take(&mut self.whole));
-        Ok(Some(std::mem::replace(&mut self.text, rest)))
+        Ok(Some((std::mem::replace(&mut self.text, rest), std::mem::take(&mut self.read))))
     }
 
     fn push(&mut self, bytes: &[u8], last: bool) -> Result<()> {
         let seen = self.text.strip_suffix('\r').unwrap_or(&self.text).len();
         self.decoder.push(bytes, last, &mut self.text)?;
+        self.read += bytes.len() as u64;
         // A CR may be half of a CRLF.
         let fresh = self.text[seen..].strip_suffix('\r').unwrap_or(&self.text[seen..]);
         let end = fresh.rfind(['\n', '\r']).map_or(self.whole, |at| seen + at + 1);

@@ -103,7 +103,7 @@ impl Files {
             Opened::Lines(lines) => {
                 let encoding = lines.encoding();
                 let work = |text: &str| encoding::encode(edited_lines(text, editor)?, encoding);
-                lines.run(pace, work, |bytes, done| output.write(&bytes).map(|()| progress.advance(done as u64)))?;
+                lines.run(pace, work, |bytes, done| output.write(&bytes).map(|()| progress.advance(done)))?;
                 return output.finish();
             }
         };

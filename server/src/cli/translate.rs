@@ -53,9 +53,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
                         markup::lines(text).map(|line| text[line].trim_start_matches('\u{feff}')).collect();
                     Ok(english(&engine, &lines)?.join("\n") + "\n")
                 };
-                lines.run(pace, work, |text, done| {
-                    output.write(text.as_bytes()).map(|()| progress.advance(done as u64))
-                })?;
+                lines.run(pace, work, |text, done| output.write(text.as_bytes()).map(|()| progress.advance(done)))?;
             }
             Opened::Whole(manuscript) => {
                 let (passages, mut translations) = (manuscript.passages(), Vec::new());
