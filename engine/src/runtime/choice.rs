@@ -38,7 +38,7 @@ pub fn announce_fallback(error: &Error) -> String {
 fn webgpu_or_cpu(job: Job, speed: Option<f64>, threads: usize) -> (Device, String) {
     match (job, speed) {
         (Job::Interactive, _) => (Device::Cpu, "it answers a few lines sooner than WebGPU".into()),
-        (Job::Bulk, None) => (Device::Cpu, "WebGPU has not been timed; `shakkil gpu install` does that".into()),
+        (Job::Bulk, None) => (Device::Cpu, "`shakkil gpu install` has not timed WebGPU on a real GPU".into()),
         (Job::Bulk, Some(speed)) => {
             let device = if speed > threads as f64 { Device::WebGpu } else { Device::Cpu };
             (device, format!("WebGPU is as fast here as {speed:.2} CPU threads, and {threads} would run"))

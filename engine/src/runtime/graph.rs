@@ -62,6 +62,9 @@ impl Graph {
     }
 
     fn run_on<T>(&self, device: Device, work: &mut impl FnMut(&mut Session, Device) -> ort::Result<T>) -> Result<T> {
+        // All WebGPU sessions of a process record into one command queue.
+        static WEBGPU: Mutex<()> = Mutex::new(());
+        let _alone = (device == Device::WebGpu).then(|| WEBGPU.lock());
         let idle = self.idle().pop().filter(|(other, _)| *other == device);
         let mut session = idle.map_or_else(|| self.open(device), |(_, session)| Ok(session))?;
         let result = work(&mut session, device).map_err(|error| self.failure(device, &error))?;
@@ -113,4 +116,40 @@ impl Graph {
 
 fn weights_name(graph: &str) -> String {
     format!("{}.weights", model_of(graph))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Options;
+
+    /// A graph on a GPU that has worked so far: its one session is really the CPU's.
+    fn on_a_gpu(may_fall_back: bool) -> Graph {
+        let mut runtime = Runtime::start(&Options { device: Some(Device::Cpu), ..Options::default() }).unwrap();
+        let session = runtime.graph("diacritizer").unwrap().open(Device::Cpu).unwrap();
+        let shared = Arc::get_mut(&mut runtime.0).unwrap();
+        (shared.chosen, shared.may_fall_back) = (Device::Cuda, may_fall_back);
+        let (idle, weights) = (vec![(Device::Cuda, session)].into(), runtime.weights("diacritizer.weights").unwrap());
+        Graph { idle, weights, name: "diacritizer".into(), metadata: HashMap::new(), runtime }
+    }
+
+    fn fail_on_a_gpu(_: &mut Session, device: Device) -> ort::Result<Device> {
+        if device == Device::Cpu { Ok(device) } else { Err(ort::Error::new("out of memory")) }
+    }
+
+    #[test]
+    fn work_that_fails_midway_on_a_chosen_gpu_is_done_again_on_the_cpu() {
+        let graph = on_a_gpu(true);
+        assert_eq!(graph.run(|_, device| Ok(device)).unwrap(), Device::Cuda);
+        assert_eq!(graph.run(fail_on_a_gpu).unwrap(), Device::Cpu);
+        assert_eq!(graph.run(|_, device| Ok(device)).unwrap(), Device::Cpu);
+        assert!(graph.runtime.reason().contains("out of memory"));
+    }
+
+    #[test]
+    fn a_gpu_that_was_asked_for_is_never_left() {
+        let graph = on_a_gpu(false);
+        assert!(graph.run(fail_on_a_gpu).unwrap_err().to_string().starts_with("the cuda device cannot be used"));
+        assert_eq!(graph.runtime.device(), Device::Cuda);
+    }
 }

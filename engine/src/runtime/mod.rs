@@ -77,6 +77,11 @@ impl Runtime {
         &self.0.library.path
     }
 
+    /// Whether WebGPU, once started, has a real GPU to run on and not only a software adapter.
+    pub fn webgpu_has_hardware(&self) -> bool {
+        provider::webgpu_has_hardware(&self.0.library.environment)
+    }
+
     /// A model file's bytes, checked and without their seal.
     pub fn file(&self, name: &str) -> Result<Cow<'static, [u8]>> {
         Ok(self.0.files.read(name)?.bytes)

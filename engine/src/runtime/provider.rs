@@ -60,7 +60,6 @@ fn webgpu_devices(environment: &Environment) -> impl Iterator<Item = ort::device
     environment.devices().filter(|device| device.ep().is_ok_and(|name| name == WEBGPU))
 }
 
-/// Whether WebGPU has a real GPU to run on, and not only a software adapter.
 pub(super) fn webgpu_has_hardware(environment: &Environment) -> bool {
     webgpu_devices(environment).any(|device| device.hardware_device().ty() == DeviceType::GPU)
 }

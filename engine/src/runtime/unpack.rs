@@ -41,12 +41,9 @@ fn unpack(archive: &mut Archive, folder: &Path) -> io::Result<PathBuf> {
     if !is_whole() {
         fs::create_dir_all(&folder)?;
         let mut copy = tempfile::NamedTempFile::new_in(&folder)?;
-        io::copy(&mut entry, &mut io::BufWriter::with_capacity(1 << 18, &mut copy))?;
+        io::copy(&mut BufReader::with_capacity(1 << 18, &mut entry), copy.as_file_mut())?;
         // Windows will not replace a library that another first start has loaded meanwhile.
-        let renamed = copy.persist(&library);
-        if !is_whole() {
-            return Err(renamed.map_or_else(|failure| failure.error, |_| io::Error::other("the disk may be full")));
-        }
+        copy.persist(&library).map(drop).or_else(|failure| if is_whole() { Ok(()) } else { Err(failure.error) })?;
     }
     Ok(library)
 }

@@ -2,3 +2,5 @@
 
 pub mod doctor;
 pub mod gpu;
+mod trial;
+mod wheels;
