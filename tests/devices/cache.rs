@@ -40,7 +40,8 @@ fn a_cache_that_cannot_be_written_is_done_without() {
     let temporary = home.folder("temporary");
     Outcome::of(home.shakkil(&["diacritize"]).env("TMPDIR", &temporary), BARE).is_marked_quietly();
     assert_eq!(fs::read_dir(temporary).unwrap().count(), 0);
-    Outcome::of(home.shakkil(&["diacritize"]).env("TMPDIR", home.path("cache")), BARE).is_refused_with(&["SHAKKIL_CACHE_DIR"]);
+    Outcome::of(home.shakkil(&["diacritize"]).env("TMPDIR", home.path("cache")), BARE)
+        .is_refused_with(&["SHAKKIL_CACHE_DIR"]);
 }
 
 #[cfg(unix)]
@@ -49,7 +50,11 @@ fn a_full_disk_is_named_and_leaves_no_part_of_a_copy() {
     let home = Home::new();
     let mut limited = std::process::Command::new("sh");
     limited.args(["-c", "trap '' XFSZ; ulimit -f 1000; exec \"$0\" doctor", crate::common::BINARY]);
-    let output = limited.env("SHAKKIL_CACHE_DIR", home.path("cache")).env("SHAKKIL_DATA_DIR", home.path("data")).output().unwrap();
+    let output = limited
+        .env("SHAKKIL_CACHE_DIR", home.path("cache"))
+        .env("SHAKKIL_DATA_DIR", home.path("data"))
+        .output()
+        .unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("40 MB free"));
     assert_eq!(fs::read_dir(home.library().parent().unwrap()).unwrap().count(), 1);
@@ -71,7 +76,10 @@ fn another_copy_can_be_named() {
 fn the_runtime_records_nothing() {
     let home = Home::new();
     let (empty, mut command) = (home.folder("empty"), home.shakkil(&["diacritize"]));
-    command.env_clear().envs(["HOME", "TMPDIR"].map(|name| (name, &empty))).env("SHAKKIL_CACHE_DIR", home.path("cache"));
+    command
+        .env_clear()
+        .envs(["HOME", "TMPDIR"].map(|name| (name, &empty)))
+        .env("SHAKKIL_CACHE_DIR", home.path("cache"));
     Outcome::of(&mut command, BARE).is_marked_quietly();
     assert_eq!(fs::read_dir(empty).unwrap().count(), 0);
 }

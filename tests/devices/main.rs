@@ -46,7 +46,11 @@ impl Home {
     /// The copy of ONNX Runtime that `doctor` names.
     fn library(&self) -> PathBuf {
         let report = self.run(&["doctor"]).out;
-        report.lines().find_map(|line| line.strip_prefix("runtime:")?.trim().strip_prefix("ONNX Runtime ")).unwrap().into()
+        report
+            .lines()
+            .find_map(|line| line.strip_prefix("runtime:")?.trim().strip_prefix("ONNX Runtime "))
+            .unwrap()
+            .into()
     }
 }
 

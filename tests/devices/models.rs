@@ -51,7 +51,10 @@ fn a_wrong_or_damaged_file_is_refused_by_name() {
 fn a_folder_with_one_model_gets_the_others_from_the_binary() {
     let home = with_copy_of("translator");
     let report = home.run(&["doctor", "--models", "mine"]).out;
-    assert!(report.contains("diacritizer: works, built in") && report.contains("translator:  works, from mine"), "{report}");
+    assert!(
+        report.contains("diacritizer: works, built in") && report.contains("translator:  works, from mine"),
+        "{report}"
+    );
     check(&home, "translate", "translator.vocabulary", resealed, "not the vocabulary");
 
     fs::write(home.path("mine/translator.weights"), "").unwrap();

@@ -11,10 +11,11 @@ pub mod vocabulary;
 pub use glossary::Glossary;
 use rayon::prelude::*;
 pub use sentence::Sentence;
+use shakkil_text::sentence::sentences;
 
 use self::network::{Network, Next};
 use self::request::{LONGEST_SOURCE, Request};
-use self::search::{Beam, English, Hypothesis, knob};
+use self::search::{Beam, English, Hypothesis};
 use self::vocabulary::{START, Vocabulary};
 use crate::runtime::{Runtime, checksum};
 use crate::{Error, Result, Translation};
@@ -28,6 +29,15 @@ pub const LONGEST_TRANSLATION: usize = 256;
 /// The most characters in one passage, not counting marks.
 pub const LONGEST_PASSAGE: usize = 50_000;
 
+/// A sentence of more words and symbols is translated in parts.
+const LONGEST_SENTENCE: usize = 60;
+const BEAM: usize = 6;
+/// Under constraint the beam is shared among the stages of copying.
+const FORCED_BEAM: usize = 10;
+/// Hypotheses are ranked by their log-probability over this power of their length.
+const LENGTH_POWER: f32 = 0.8;
+/// Below this mean log-probability a translation is unsure.
+const UNSURE: f32 = -0.45;
 /// Sources are padded to a multiple of this, which depends on nothing but themselves.
 const LENGTH_STEP: usize = 4;
 /// The source subwords of one batch.
@@ -63,45 +73,58 @@ impl Translator {
     /// Each of `passages`, which already have their marks, in English.
     pub fn translate(&self, passages: &[&str]) -> Result<Vec<Translation>> {
         passages.iter().try_for_each(|passage| Self::check_length(passage))?;
-        let longest = knob("LONGEST", 60.0) as usize;
-        let parts: Vec<Vec<Part>> = passages.iter().map(|passage| self.parts(passage, longest)).collect();
-        let requests: Vec<&Request> = parts.iter().flatten().filter_map(|part| part.as_ref().ok()).collect();
-        let mut answers = self.answer(&requests)?.into_iter();
+        let parts = |passage: &&str| -> Vec<Part> {
+            sentences(passage).into_iter().flat_map(|span| self.parts(&passage[span], LONGEST_SENTENCE)).collect()
+        };
+        let parts: Vec<Vec<Part>> = passages.iter().map(parts).collect();
+        let requests: Vec<&Request> = parts.iter().flatten().filter_map(Part::request).collect();
+        let mut found = self.answer(&requests)?.into_iter();
         let join = |parts: &Vec<Part>| {
             let mut whole = Translation { text: String::new(), unsure: false };
             for part in parts {
-                let translated = part.as_ref().map(|_| answers.next().expect("one for each request"));
+                let opens_sentence =
+                    whole.text.is_empty() || whole.text.trim_end_matches('"').ends_with(['.', '?', '!']);
                 whole.text += if whole.text.is_empty() { "" } else { " " };
-                whole.text += translated.as_ref().map_or_else(|kept| *kept, |translated| &translated.text);
-                whole.unsure |= translated.is_ok_and(|translated| translated.unsure);
+                match part {
+                    Part::Kept(text) => whole.text += text,
+                    Part::Asked(request) => {
+                        let best = choose(request, found.next().expect("one search for each request"));
+                        whole.text += &request.complete(&best.text, opens_sentence);
+                        whole.unsure |= best.mean_log_probability() < UNSURE
+                            || !best.is_complete()
+                            || !request.is_met_by(&best.text);
+                    }
+                }
             }
             whole
         };
         Ok(parts.iter().map(join).collect())
     }
 
-    fn parts(&self, passage: &str, longest: usize) -> Vec<Part> {
-        let part = |sentence: Sentence| match sentence.is_arabic() {
-            true => Ok(Request::new(&sentence, &self.vocabulary)),
-            false => Err(sentence.text),
+    fn parts(&self, sentence: &str, longest: usize) -> Vec<Part> {
+        let part = |sentence: Sentence| {
+            let request = sentence.is_arabic().then(|| Request::new(&sentence, &self.vocabulary));
+            match request {
+                Some(request) if request.source.ids.len() <= LONGEST_SOURCE => Some(Part::Asked(request)),
+                // Words of many subwords need shorter parts. One that is too long alone is no Arabic word.
+                Some(_) if longest > 1 => None,
+                _ => Some(Part::Kept(sentence.text)),
+            }
         };
-        let parts: Vec<Part> = Sentence::split(passage, longest).into_iter().map(part).collect();
-        // Words of many subwords are rare, and one word alone always fits.
-        let fits = parts.iter().flatten().all(|request| request.source.ids.len() <= LONGEST_SOURCE);
-        if fits { parts } else { self.parts(passage, longest / 2) }
+        let parts: Option<Vec<Part>> = Sentence::split(sentence, longest).into_iter().map(part).collect();
+        parts.unwrap_or_else(|| self.parts(sentence, longest / 2))
     }
 
     /// Searches freely, and then again under constraint for the few sentences that lost a literal.
-    fn answer(&self, requests: &[&Request]) -> Result<Vec<Translation>> {
-        let mut found = self.search(requests, knob("BEAM", 4.0) as usize, false)?;
+    fn answer(&self, requests: &[&Request]) -> Result<Vec<Vec<Hypothesis>>> {
+        let mut found = self.search(requests, BEAM, false)?;
         let lost = |&at: &usize| !found[at].iter().any(|hypothesis| requests[at].is_met_by(&hypothesis.text));
         let again: Vec<usize> = (0..requests.len()).filter(lost).collect();
-        let forced =
-            self.search(&again.iter().map(|&at| requests[at]).collect::<Vec<_>>(), knob("FBEAM", 10.0) as usize, true)?;
+        let forced = self.search(&again.iter().map(|&at| requests[at]).collect::<Vec<_>>(), FORCED_BEAM, true)?;
         for (at, hypotheses) in again.into_iter().zip(forced) {
             found[at].extend(hypotheses.into_iter().filter(|hypothesis| requests[at].is_met_by(&hypothesis.text)));
         }
-        Ok(requests.iter().zip(found).map(|(request, hypotheses)| choose(request, hypotheses)).collect())
+        Ok(found)
     }
 
     fn search(&self, requests: &[&Request], width: usize, forced: bool) -> Result<Vec<Vec<Hypothesis>>> {
@@ -152,22 +175,25 @@ impl Translator {
     }
 }
 
-/// A sentence for the model, or else text without Arabic, which stays as it is.
-type Part = std::result::Result<Request, String>;
+enum Part {
+    Asked(Request),
+    /// Text without Arabic stays as it is.
+    Kept(String),
+}
 
-fn choose(request: &Request, mut hypotheses: Vec<Hypothesis>) -> Translation {
-    if hypotheses.iter().any(|hypothesis| request.is_met_by(&hypothesis.text)) {
-        hypotheses.retain(|hypothesis| request.is_met_by(&hypothesis.text));
+impl Part {
+    fn request(&self) -> Option<&Request> {
+        if let Self::Asked(request) = self { Some(request) } else { None }
     }
-    if knob("DUMP", 0.0) > 0.0 {
-        let all: Vec<_> = hypotheses
-            .iter()
-            .map(|h| (request.complete(&h.text), h.log_probability, h.columns.len(), request.source.ids.len()))
-            .collect();
-        return Translation { text: serde_json::to_string(&all).unwrap() + "\t", unsure: false };
-    }
-    let best = hypotheses.into_iter().max_by(|a, b| a.mean_log_probability().total_cmp(&b.mean_log_probability()));
-    let best = best.unwrap_or_default();
-    let unsure = best.mean_log_probability() < -0.8 || !best.is_complete() || !request.is_met_by(&best.text);
-    Translation { text: request.complete(&best.text), unsure }
+}
+
+/// The best hypothesis, among those that have every literal if any does.
+fn choose(request: &Request, hypotheses: Vec<Hypothesis>) -> Hypothesis {
+    let merit =
+        |hypothesis: &Hypothesis| hypothesis.log_probability / (hypothesis.columns.len() as f32).powf(LENGTH_POWER);
+    let is_met = |hypothesis: &Hypothesis| request.is_met_by(&hypothesis.text);
+    hypotheses
+        .into_iter()
+        .max_by(|a, b| is_met(a).cmp(&is_met(b)).then(merit(a).total_cmp(&merit(b))))
+        .unwrap_or_default()
 }

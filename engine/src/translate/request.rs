@@ -55,9 +55,12 @@ impl Request {
     }
 
     /// The model's `translation` with all that was kept from it. Literals that it still lacks follow in brackets.
-    pub fn complete(&self, translation: &str) -> String {
+    pub fn complete(&self, translation: &str, opens_sentence: bool) -> String {
         let missing: Vec<&str> = literals::missing(translation, &self.literals).collect();
-        let mut text = translation.trim().to_owned();
+        let mut text = translation.trim().replace(['“', '”'], "\"");
+        if opens_sentence && !self.literals.iter().any(|literal| text.starts_with(literal)) {
+            text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        }
         if !missing.is_empty() {
             text += &format!(" [{}]", missing.join("; "));
         }

@@ -5,9 +5,13 @@ use std::collections::{BTreeMap, HashMap};
 use super::literals;
 use super::vocabulary::{STOP, Source, UNKNOWN, Vocabulary};
 
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+/// A phrase of this many subwords may not be repeated more often than the source repeats itself.
+const PHRASE: usize = 4;
+/// What it costs, in log-probability, to repeat a subword of at least [`LONG_SUBWORD`] bytes more often than that.
+const REPETITION: f32 = 1.0;
+const LONG_SUBWORD: usize = 5;
+/// Under constraint, less likely subwords than this are tried only if they copy a literal.
+const PLAUSIBLE: f32 = -6.0;
 
 /// The subwords that the decoder scores.
 pub struct English {
@@ -64,9 +68,6 @@ pub struct Beam<'a> {
     steps_left: usize,
     live: Vec<Hypothesis>,
     pub finished: Vec<Hypothesis>,
-    phrase: usize,
-    again: f32,
-    patience: f32,
 }
 
 impl<'a> Beam<'a> {
@@ -75,18 +76,7 @@ impl<'a> Beam<'a> {
         let repeats = ids.windows(2).map(|pair| ids.windows(2).filter(|other| *other == pair).count()).max();
         let steps_left = ids.len() * 3 / 2 + 10;
         let live = vec![Hypothesis::default()];
-        Self {
-            english,
-            width,
-            forced,
-            repeats: repeats.unwrap_or(1),
-            steps_left,
-            live,
-            finished: Vec::new(),
-            phrase: knob("PHRASE", 4.0) as usize,
-            again: knob("AGAIN", 0.0),
-            patience: knob("PATIENCE", 1.0),
-        }
+        Self { english, width, forced, repeats: repeats.unwrap_or(1), steps_left, live, finished: Vec::new() }
     }
 
     /// Takes a row of log-probabilities for each of the `width` hypotheses. Returns the parent and the column of each
@@ -108,8 +98,7 @@ impl<'a> Beam<'a> {
         }
         self.steps_left -= 1;
         let best = |all: &[Hypothesis]| all.iter().map(Hypothesis::mean_log_probability).fold(f32::MIN, f32::max);
-        let settled =
-            self.finished.len() as f32 >= self.width as f32 * self.patience && best(&self.finished) >= best(&live);
+        let settled = self.finished.len() >= self.width && best(&self.finished) >= best(&live);
         if settled || self.steps_left == 0 || live.is_empty() {
             if self.finished.is_empty() {
                 self.finished = if live.is_empty() { std::mem::take(&mut self.live) } else { live };
@@ -147,10 +136,7 @@ impl<'a> Beam<'a> {
                 }
                 for (column, &score) in (start..).zip(block) {
                     if score > floor(&best) && self.allows(hypothesis, column) {
-                        let text = &self.english.texts[column];
-                        let again = text.len() > 4
-                            && hypothesis.columns.iter().filter(|&&c| c == column).count() >= self.repeats;
-                        let log_probability = hypothesis.log_probability + score - if again { self.again } else { 0.0 };
+                        let log_probability = hypothesis.log_probability + score - self.penalty(hypothesis, column);
                         let rank = best.partition_point(|other| other.log_probability >= log_probability);
                         best.insert(rank, Candidate { parent, column, log_probability });
                         best.truncate(most);
@@ -159,6 +145,11 @@ impl<'a> Beam<'a> {
             }
         }
         best
+    }
+
+    fn penalty(&self, hypothesis: &Hypothesis, column: usize) -> f32 {
+        let uses = hypothesis.columns.iter().filter(|&&used| used == column).count();
+        if self.english.texts[column].len() >= LONG_SUBWORD && uses >= self.repeats { REPETITION } else { 0.0 }
     }
 
     fn allows(&self, hypothesis: &Hypothesis, column: usize) -> bool {
@@ -171,14 +162,17 @@ impl<'a> Beam<'a> {
         }
     }
 
-    /// Whether `column` would complete a phrase that the hypothesis has used up.
+    /// Whether `column` would say a word twice running, or complete a phrase that the hypothesis has used up.
     fn repeats(&self, hypothesis: &Hypothesis, column: usize) -> bool {
         let columns = &hypothesis.columns;
-        let Some(tail) = columns.len().checked_sub(self.phrase - 1).map(|start| &columns[start..]) else {
+        if self.repeats == 1 && columns.last() == Some(&column) && self.english.texts[column].len() >= LONG_SUBWORD {
+            return true;
+        }
+        let Some(tail) = columns.len().checked_sub(PHRASE - 1).map(|start| &columns[start..]) else {
             return false;
         };
         let same = |phrase: &&[usize]| phrase[tail.len()] == column && phrase.starts_with(tail);
-        columns.windows(self.phrase).filter(same).count() >= self.repeats
+        columns.windows(PHRASE).filter(same).count() >= self.repeats
     }
 
     /// Whether the number that `digit` adds to is the start of one in a literal. Without this, a hypothesis could
@@ -194,7 +188,7 @@ impl<'a> Beam<'a> {
     /// so that the model decides where a literal goes (Post and Vilar 2018).
     fn spread_over_progress(&self, mut candidates: Vec<Candidate>, rows: &[&[f32]]) -> Vec<Candidate> {
         for (parent, (row, hypothesis)) in rows.iter().zip(&self.live).enumerate() {
-            let allowed = (0..row.len()).filter(|&column| row[column] > -6.0 && self.allows(hypothesis, column));
+            let allowed = (0..row.len()).filter(|&column| row[column] > PLAUSIBLE && self.allows(hypothesis, column));
             let mut columns: Vec<usize> = allowed.collect();
             for literal in literals::missing(&hypothesis.text, self.forced) {
                 columns.extend(self.english.openings(&literal[literals::begun(&hypothesis.text, literal)..]));

@@ -19,19 +19,15 @@ impl Sentence {
         Self::of(passage, &line, 0..line.units().len())
     }
 
-    /// Each sentence of `passage`. One of more than `longest` words and symbols is cut at its strongest pauses.
-    pub fn split(passage: &str, longest: usize) -> Vec<Self> {
-        let of_sentence = |span: Range<usize>| {
-            let (text, mut parts, mut start) = (&passage[span], Vec::new(), 0);
-            let line = Line::read(text);
-            while start < line.units().len() {
-                let end = cut(text, &line, start, longest);
-                parts.push(Self::of(text, &line, start..end));
-                start = end;
-            }
-            parts
-        };
-        shakkil_text::sentence::sentences(passage).into_iter().flat_map(of_sentence).collect()
+    /// `sentence` in parts of at most `longest` words and symbols, cut at its strongest pauses.
+    pub fn split(sentence: &str, longest: usize) -> Vec<Self> {
+        let (line, mut parts, mut start) = (Line::read(sentence), Vec::new(), 0);
+        while start < line.units().len() {
+            let end = cut(sentence, &line, start, longest);
+            parts.push(Self::of(sentence, &line, start..end));
+            start = end;
+        }
+        parts
     }
 
     fn of(passage: &str, line: &Line, units: Range<usize>) -> Self {
@@ -85,7 +81,7 @@ fn plain(c: char, in_number: bool) -> Option<char> {
     }
 }
 
-/// Where the part that begins at unit `start` ends: near the middle of what is left, after a pause or before a "and".
+/// Where the part that begins at unit `start` ends: after a pause or before "and", and else so that parts are even.
 fn cut(text: &str, line: &Line, start: usize, longest: usize) -> usize {
     let left = line.units().len() - start;
     if left <= longest {
@@ -102,7 +98,7 @@ fn cut(text: &str, line: &Line, start: usize, longest: usize) -> usize {
         let strength = pause + usize::from(opens_clause);
         (follows_space(text, next), strength, std::cmp::Reverse(next.index().abs_diff(aim)))
     };
-    let window = start + longest / 4..=(start + longest).min(start + left - longest / 4);
+    let window = start + longest.div_ceil(4)..=(start + longest).min(start + left - longest / 4);
     window.filter_map(|index| line.unit(index)).max_by_key(|&next| merit(next)).map_or(aim, |next| next.index())
 }
 
@@ -121,9 +117,9 @@ mod tests {
     #[test]
     fn a_long_sentence_is_cut_at_its_strongest_pause_and_loses_nothing() {
         let words = |count| "كلمة ".repeat(count);
-        let passage = format!("{}، {}؛ {}. {}", words(5), words(5), words(10), words(70));
+        let passage = format!("{}، {}؛ {}", words(5), words(5), words(70));
         let parts = Sentence::split(&passage, 20);
-        assert!(parts[0].text.ends_with('؛') && parts[1].text.ends_with('.'));
+        assert!(parts[0].text.ends_with('؛'));
         assert!(parts.iter().all(|part| part.text.split(' ').count() <= 20));
         assert_eq!(parts.iter().map(|part| &*part.text).collect::<Vec<_>>().join(" "), passage.trim());
     }

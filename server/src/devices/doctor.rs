@@ -27,7 +27,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     say("shakkil", env!("CARGO_PKG_VERSION"))?;
     for device in [Device::Cuda, Device::WebGpu] {
         let installed = provider::library(device).map(|library| library.display().to_string());
-        say(&device.to_string(), installed.unwrap_or(format!("not installed; `shakkil gpu install {device}` adds it")))?;
+        say(
+            &device.to_string(),
+            installed.unwrap_or(format!("not installed; `shakkil gpu install {device}` adds it")),
+        )?;
     }
     let engine = Engine::new(&args.engine.options(Job::Interactive))?;
     let runtime = engine.runtime();

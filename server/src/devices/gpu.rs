@@ -103,7 +103,9 @@ fn install(device: Device, from: Option<&Path>) -> Result<()> {
     match trial::run(device).with_context(failed)? {
         Some(threads) => {
             provider::record_webgpu_speed(threads).with_context(|| format!("cannot write in {}", folder.display()))?;
-            println!("It works, as fast as {threads:.1} CPU threads. It is chosen for files when fewer threads would run.");
+            println!(
+                "It works, as fast as {threads:.1} CPU threads. It is chosen for files when fewer threads would run."
+            );
         }
         None if device == Device::Cuda => println!("It works, and is now the default device."),
         None => println!("It works, but on no real GPU, so only `--device webgpu` uses it."),

@@ -32,7 +32,9 @@ pub fn find(device: Device, folder: &Path) -> Result<Vec<PathBuf>> {
     let (requirement, own) = package(device);
     let entries = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let mut names: Vec<String> = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    names.retain(|name| name.ends_with(".whl") && (name.starts_with(&own) || device == Device::Cuda && name.starts_with("nvidia_")));
+    names.retain(|name| {
+        name.ends_with(".whl") && (name.starts_with(&own) || device == Device::Cuda && name.starts_with("nvidia_"))
+    });
     ensure!(
         names.iter().any(|name| name.starts_with(&own)),
         "{} has no {own}*.whl; `pip download '{requirement}'` gets it",

@@ -18,6 +18,8 @@ use crate::train::Checkpoint;
 
 /// The pairs that set the int8 ranges.
 const SAMPLE: (&str, usize) = ("test/flores_dev", 192);
+/// Each bound is the mean of the extremes of batches of this many.
+const SAMPLE_BATCH: usize = 4;
 
 const SENTENCES: Dim = Dim::Named("sentences");
 const LENGTH: Dim = Dim::Named("length");
@@ -28,8 +30,7 @@ pub fn export<N: Network>(checkpoint: &Checkpoint, data: &Path, out: &Path) -> R
     let mut sample = corpus::read(&data::find(data, SAMPLE.0)?, &Sources::new())?;
     sample.truncate(SAMPLE.1);
     corpus::diacritize(&mut sample, network.marking())?;
-    let count = std::env::var("CALIB").map_or(4, |v| v.parse().unwrap());
-    let batches = Batch::each(&Example::all(&corpus::pairs(sample), &vocabulary), count);
+    let batches = Batch::each(&Example::all(&corpus::pairs(sample), &vocabulary), SAMPLE_BATCH);
     ensure!(!batches.is_empty(), "{} has no pairs to set the int8 ranges by", SAMPLE.0);
     let (torch, sizes) = (Torch::new(&checkpoint.weights, Device::Cpu, Kind::Float), Sizes::of(&vocabulary));
     let ranges = torch.calibrate(|| batches.iter().for_each(|batch| drop(batch.logits(&torch, &network, &sizes))));

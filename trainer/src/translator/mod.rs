@@ -1,7 +1,7 @@
 //! The translators: our transformer and the paper's attention LSTM, with their data, training and export.
 
 mod batch;
-mod corpus;
+pub mod corpus;
 pub mod dictionary;
 mod export;
 mod family;
