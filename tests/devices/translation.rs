@@ -55,7 +55,7 @@ fn names_addresses_and_symbols_arrive_unchanged() {
     for kept in ["Zbigniew Brzeziński", "iPhone", "https://example.org/a_b?id=77&x=y", "Москва", "🙂", "</s>"]
     {
         let english = translate(&format!("كتب الصحفي عن {kept} في مقاله.")).text;
-        assert!(english.contains(kept.trim_matches(['<', '/', '>'])) && english.contains("article"), "{english}");
+        assert!(english.contains(kept.trim_matches(['<', '/', '>'])) && english.contains("wrote"), "{english}");
     }
     assert_eq!(translate("Only English, 12.").text, "Only English, 12.");
 }
