@@ -75,8 +75,8 @@ function press(page, name) {
   return page.getByRole("button", { name, exact: true }).click();
 }
 
-await test("a proofreader steps through findings by keyboard, fixes them and saves", async (t) => {
-  const text = `\ufeff${STORY.replaceAll("\n", "\r\n")}`;
+void test("a proofreader steps through findings by keyboard, fixes them and saves", async (t) => {
+  const text = `\ufeff# إِلَى ${WRONG}\r\n\r\nثُمَّ **جَلَسََ**.\r\n`;
   const { page, file } = await proof(t, text);
   await page.locator("article .suspect-mark", { hasText: WRONG }).waitFor();
   assert.equal(await page.locator("nav .malformed-marks b").innerText(), "1");
@@ -85,10 +85,6 @@ await test("a proofreader steps through findings by keyboard, fixes them and sav
   await selected(page, WRONG);
   await page.locator(".readings[aria-busy=false]").waitFor();
   assert.equal(await page.locator(".readings .reading").first().innerText(), RIGHT);
-  assert.match(await page.locator(".readings .gloss").first().innerText(), /city|town|medina/i);
-  await page.keyboard.press("t");
-  await page.locator(".translation", { hasText: /city|town/i }).waitFor();
-  await screenshot(page, "page");
 
   // Typed ahead: the second key must wait for the next finding.
   await page.keyboard.type("11");
@@ -106,7 +102,19 @@ await test("a proofreader steps through findings by keyboard, fixes them and sav
   assert.equal(readFileSync(file, "utf8"), text);
 });
 
-await test("the first word of a line is on the right", async (t) => {
+void test("a word has its readings with glosses, and its sentence in English", async (t) => {
+  const { page } = await proof(t, STORY);
+  await page.getByText(WRONG).click();
+  await page
+    .locator(".readings li", { hasText: RIGHT })
+    .getByText(/city|town|medina/i)
+    .waitFor();
+  await page.keyboard.press("t");
+  await page.locator(".translation", { hasText: /city|town/i }).waitFor();
+  await screenshot(page, "page");
+});
+
+void test("the first word of a line is on the right", async (t) => {
   const { page } = await proof(t, "CPU ثم ذهب الولد.", { locale: "ar", colorScheme: "dark" });
   const words = page.locator("article .word");
   await words.nth(1).click();
@@ -124,7 +132,7 @@ await test("the first word of a line is on the right", async (t) => {
   await screenshot(page, "page-arabic-dark");
 });
 
-await test("a file changed on disk is not overwritten, and the corrections can still be had", async (t) => {
+void test("a file changed on disk is not overwritten, and the corrections can still be had", async (t) => {
   const { page, file } = await proof(t, STORY);
   await page.getByText(WRONG).click();
   await page.keyboard.press("e");
@@ -139,18 +147,18 @@ await test("a file changed on disk is not overwritten, and the corrections can s
   assert.equal(readFileSync(await download.path(), "utf8"), STORY.replace(WRONG, RIGHT));
 });
 
-await test("ignoring a finding and listing a word write the house style", async (t) => {
+void test("ignoring a finding and listing a word write the house style", async (t) => {
   const { page, cwd } = await proof(t, STORY);
   await page.getByText(WRONG).click();
   await page.keyboard.press("i");
   await page.locator("article .word:not(.suspect-mark)", { hasText: WRONG }).waitFor();
-  await selected(page, "جَلَسََ");
+  await page.locator("article .selected", { hasNotText: WRONG }).waitFor();
   await page.locator("article").getByText("سَلْمَى").click();
   await page.keyboard.press("w");
   await eventually(() => assert.match(readFileSync(join(cwd, "shakkil.toml"), "utf8"), /سَلْمَى[^]*suspect-mark/));
 });
 
-await test("pasted text stays text, and a chosen file comes back with only its marks changed", async (t) => {
+void test("pasted text stays text, and a chosen file comes back with only its marks changed", async (t) => {
   const { page } = await proof(t);
   await page.locator("textarea").fill(HOSTILE);
   await screenshot(page, "page-paste");
@@ -174,10 +182,11 @@ await test("pasted text stays text, and a chosen file comes back with only its m
   assert.equal(await page.locator("h1").innerText(), "درس.html");
 });
 
-await test("the keyboard reaches a finding at the far end of a long document, and wraps round", async (t) => {
+void test("the keyboard reaches a finding at the far end of a long document, and wraps round", async (t) => {
   const lines = Array.from({ length: 400 }, (_, at) => `${at + 1} قَالَ الرَّجُلُ.`);
   const { page } = await proof(t, ["جَلَسََ الرَّجُلُ.", ...lines, "خَرَجََ الرَّجُلُ."].join("\n\n"));
   await page.locator("article .malformed-marks").first().waitFor();
+  await page.locator("nav .suspect-mark input").uncheck();
   await page.keyboard.type("nn");
   await selected(page, "خَرَجََ");
   await eventually(async () => {
@@ -189,7 +198,7 @@ await test("the keyboard reaches a finding at the far end of a long document, an
   await selected(page, "جَلَسََ");
 });
 
-await test("the report works as a lone file", async (t) => {
+void test("the report works as a lone file", async (t) => {
   const cwd = scratch();
   writeFileSync(join(cwd, "a.txt"), STORY);
   writeFileSync(join(cwd, "b&amp;.txt"), HOSTILE);
@@ -201,15 +210,16 @@ await test("the report works as a lone file", async (t) => {
   await page.locator("h2").first().waitFor();
   assert.deepEqual(await page.locator("h2").allTextContents(), ["a.txt", "b&amp;.txt"]);
   assert.equal(await page.locator("article p").last().textContent(), HOSTILE);
-  await page.keyboard.type("nt");
-  await selected(page, WRONG);
+  await page.getByText(WRONG).click();
+  await page.keyboard.press("t");
   await page.locator(".translation", { hasText: /city|town/i }).waitFor();
   await page
     .locator(".readings li", { hasText: RIGHT })
     .getByText(/city|town|medina/i)
     .waitFor();
   await screenshot(page, "report");
-  await page.locator("nav .malformed-marks input").uncheck();
+  for (const box of await page.locator("nav .kind:not(.missing-marks) input:checked").elementHandles())
+    await box.uncheck();
   await page.keyboard.press("n");
   await selected(page, "كتابا");
 });

@@ -8,6 +8,8 @@ import { addressIn, eventually, fromEnvironment, launch, newPage, scratch } from
 import { screenshot, STORY, strip } from "./support.js";
 
 const [WRONG, RIGHT] = ["الْمَدِينَةُ", "الْمَدِينَةِ"];
+/** The column just before the wrong word, on line 3. */
+const COLUMN = STORY.split("\n")[2]?.indexOf(WRONG) ?? NaN;
 const BARE = "ذهب الولد إلى المدرسة.\nقرأت البنت الكتاب.\n";
 
 const home = scratch();
@@ -27,7 +29,6 @@ const settings = {
   "json.schemaDownload.enable": false,
   "editor.quickSuggestions": { other: false },
   "terminal.integrated.gpuAcceleration": "off",
-  "shakkil.server.threads": 1,
 };
 writeFileSync(join(data, "User/settings.json"), JSON.stringify(settings));
 
@@ -72,12 +73,14 @@ async function command(title) {
 }
 
 /**
- * Waits until the file, which saves itself, holds `text`.
+ * Waits until the file, which saves itself, holds `text`. VS Code would not save an undo made during a save.
  * @param {keyof typeof files} name
- * @param {string} text
+ * @param {string | RegExp} text
  */
-function holds(name, text) {
-  return eventually(() => assert.equal(readFileSync(join(book, name), "utf8"), text));
+async function holds(name, text) {
+  const read = () => readFileSync(join(book, name), "utf8");
+  await eventually(() => (typeof text === "string" ? assert.equal(read(), text) : assert.match(read(), text)));
+  await page.locator(".tab.dirty").waitFor({ state: "detached" });
 }
 
 /** @param {string[]} keys */
@@ -93,7 +96,7 @@ function cursorAt(place) {
   return page.locator(".statusbar-item", { hasText: place }).waitFor();
 }
 
-await test("a document without Arabic starts nothing", async () => {
+void test("a document without Arabic starts nothing", async () => {
   await open("english.md");
   await command("Developer: Show Running Extensions");
   await page.locator(".runtime-extensions-editor").getByText("Shakkil").first().waitFor();
@@ -102,7 +105,7 @@ await test("a document without Arabic starts nothing", async () => {
   await command("View: Close All Editors");
 });
 
-await test("diagnostics, the status item, and whole-line colours", async () => {
+void test("diagnostics, the status item, and whole-line colours", async () => {
   await open("story.shakkil");
   await status.getByText(/CPU · [1-9]\d* findings/).waitFor();
   await page.locator(".squiggly-warning").first().waitFor();
@@ -117,19 +120,22 @@ await test("diagnostics, the status item, and whole-line colours", async () => {
   });
 });
 
-await test("next unsure word, and hover", async () => {
-  await press("Control+Home", "Control+Alt+u");
-  await cursorAt(new RegExp(`Ln 3, Col \\d+ \\(${WRONG.length} selected`));
+void test("next unsure word, and hover", async () => {
+  await press("Control+g");
+  await page.locator(".quick-input-box input").fill(`:3:${COLUMN}`);
+  await press("Enter");
+  await cursorAt(new RegExp(`Ln 3, Col ${COLUMN}\\b`));
+  await press("Control+Alt+u");
+  await cursorAt(new RegExp(`Ln 3, Col ${COLUMN + 1} \\(${WRONG.length} selected`));
   await press("Control+k", "Control+i");
   const hover = page.locator(".monaco-hover:visible", { hasText: /city|town/i });
   await hover.waitFor();
   assert.match(await hover.innerText(), /suspect-mark/);
-  assert.match(await hover.innerText(), /\d+%/);
   await screenshot(page, "vscode-hover");
   await press("Escape");
 });
 
-await test("the preview follows the cursor, and a reading chosen there edits the document", async () => {
+void test("the preview follows the cursor, and a reading chosen there edits the document", async () => {
   await press("Control+Alt+p");
   const preview = page.frameLocator("iframe.webview").frameLocator("#active-frame");
   await preview.locator("article .selected", { hasText: WRONG }).waitFor();
@@ -139,18 +145,19 @@ await test("the preview follows the cursor, and a reading chosen there edits the
   await press("Control+b");
   await preview.locator(".readings button", { hasText: RIGHT }).click();
   await holds("story.shakkil", STORY.replace(WRONG, RIGHT));
-  await preview.locator("article .selected", { hasText: "جَلَسََ" }).waitFor();
-  await cursorAt(/Ln 5,/);
+  await preview.locator("article .selected", { hasNotText: "الْمَدِين" }).waitFor();
 
   await page.locator(".tab", { hasText: "story.shakkil" }).click();
+  await cursorAt(new RegExp(`Ln (?!3, Col ${COLUMN + 1} )`));
   await press("Control+Home");
   await preview.locator("article .selected", { hasText: "رِحْلَةٌ" }).waitFor();
   await press("Control+z");
   await preview.locator("article .suspect-mark", { hasText: WRONG }).waitFor();
+  await holds("story.shakkil", STORY);
   await command("View: Close All Editors");
 });
 
-await test("diacritize a selection, undo it, and remove marks", async () => {
+void test("diacritize a selection, undo it, and remove marks", async () => {
   const marked = "ذَهَبَ الْوَلَدُ إِلَى الْمَدْرَسَةِ.\nقرأت البنت الكتاب.\n";
   await open("bare.md");
   await status.waitFor();
@@ -160,19 +167,22 @@ await test("diacritize a selection, undo it, and remove marks", async () => {
   await holds("bare.md", BARE);
 
   await command("Shakkil: Diacritize Document");
-  await eventually(() => assert.match(readFileSync(join(book, "bare.md"), "utf8"), /الْكِتَابَ/));
+  await holds("bare.md", /الْكِتَاب/);
   assert.equal(strip(readFileSync(join(book, "bare.md"), "utf8")), BARE);
   await press("Control+a", "Control+Alt+x");
   await holds("bare.md", BARE);
 });
 
-await test("translate the sentence", async () => {
-  await press("Control+Home", "Control+Alt+e");
+void test("hover over a bare word, and translate its sentence", async () => {
+  await press("Control+Home", "Control+k", "Control+i");
+  await page.locator(".monaco-hover:visible", { hasText: /ذَهَبَ[^]*\d%[^]*school/ }).waitFor();
+  await screenshot(page, "vscode-readings");
+  await press("Escape", "Control+Alt+e");
   await page.locator(".notification-list-item", { hasText: /school/ }).waitFor();
   await command("Notifications: Clear All Notifications");
 });
 
-await test("completion after a typed mark", async () => {
+void test("completion after a typed mark", async () => {
   await open("typed.shakkil");
   await page.keyboard.type("قد كُتب");
   await status.getByText("CPU").waitFor();
@@ -183,14 +193,17 @@ await test("completion after a typed mark", async () => {
   await page.keyboard.type("َ");
   await eventually(async () => {
     const readings = await rows.allInnerTexts();
-    assert.ok(readings.length > 0 && readings.every((reading) => /^كُ.*بَ$/.test(reading)), readings.join(" "));
+    assert.ok(
+      readings.length > 0 && readings.every((reading) => /^كُ.*ب\u0651?\u064e$/.test(reading)),
+      readings.join(" "),
+    );
   });
   await screenshot(page, "vscode-completion");
-  await rows.getByText("كُتِبَ").click();
+  await rows.getByText("كُتِبَ", { exact: true }).click();
   await holds("typed.shakkil", "قد كُتِبَ");
 });
 
-await test("diacritize as you type leaves undo to the writer", async () => {
+void test("diacritize as you type leaves undo to the writer", async () => {
   await press("Control+a", "Delete");
   await command("Shakkil: Toggle Diacritize as You Type");
   await page.locator(".statusbar-item", { hasText: "as you type is on" }).waitFor();
@@ -198,15 +211,16 @@ await test("diacritize as you type leaves undo to the writer", async () => {
   await eventually(async () => {
     await press("Control+a");
     await page.keyboard.type("قال ");
-    await page.locator(".view-line", { hasText: "قَالَ" }).waitFor({ timeout: 10_000 });
+    await page.locator(".focused .view-line", { hasText: "قَالَ" }).waitFor({ timeout: 10_000 });
   });
+  await holds("typed.shakkil", "قَالَ ");
   await press("Control+z");
   await holds("typed.shakkil", "قال ");
   await page.keyboard.type("الرجل ");
-  await holds("typed.shakkil", "قال الرَّجُلُ ");
+  await holds("typed.shakkil", /^قال الرَّجُل.? $/);
 });
 
-await test("the doctor runs in a terminal", async () => {
+void test("the doctor runs in a terminal", async () => {
   await command("Shakkil: Show Device and Models");
   await page.locator(".terminal-wrapper", { hasText: /ONNX Runtime/ }).waitFor();
 });

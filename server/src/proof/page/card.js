@@ -66,7 +66,7 @@ export class Card {
     /** @type {Map<string, Span>} */
     const spans = new Map();
     for (const finding of spot.findings) for (const text of finding.suggestions) spans.set(text, finding);
-    const known = spot.word ? [spot.word.reading] : [];
+    const known = spot.word && spans.size === 0 ? [spot.word.reading] : [];
     for (const text of [...known, ...readings.map(({ text }) => text)]) if (!spans.has(text)) spans.set(text, spot);
 
     this.#choices = [];
