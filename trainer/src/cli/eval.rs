@@ -10,8 +10,8 @@ use shakkil_engine::{Engine, Job, Options};
 use shakkil_text::style::Convention;
 use shakkil_text::{Style, edit, strip};
 
-use crate::data;
 use crate::score::{self, MarkScores};
+use crate::{data, plot};
 
 /// Scores an output file, or exported models, against a gold text
 #[derive(clap::Args)]
@@ -59,9 +59,9 @@ pub fn run(args: Args) -> Result<()> {
         None => System::Models(Box::new(Engine::new(&options)?)),
     };
     for path in &args.gold {
-        let is_pairs = path.file_name().is_some_and(|name| name.to_string_lossy().contains(".tsv"));
-        let report = if is_pairs { translations(&args, &system, path)? } else { marks(&args, &system, path)? };
-        std::io::Write::write_all(&mut std::io::stdout(), format!("{}\n{report}", path.display()).as_bytes())?;
+        let report =
+            if data::is_pairs(path) { translations(&args, &system, path)? } else { marks(&args, &system, path)? };
+        super::print(&format!("{}\n{report}", path.display()))?;
     }
     Ok(())
 }
@@ -101,6 +101,9 @@ fn marks(args: &Args, system: &System, path: &Path) -> Result<String> {
     let mut report = String::new();
     if !args.standard_only {
         let written = score(Convention::Corpus)?.0;
+        if let Some(path) = &args.confusion {
+            data::write(path, plot::confusion(&written.confusion)?.as_bytes())?;
+        }
         writeln!(report, "DER/WER     all letters  no endings   marked only  marked, no endings")?;
         for (name, [a, b, c, d]) in [("as written", written.paper), ("Zitouni", written.zitouni)] {
             writeln!(report, "{name:<12}{a:<13}{b:<13}{c:<13}{d}")?;
@@ -138,7 +141,8 @@ fn extremes(
     output: &[String],
     rate: fn(&str, &str) -> (f64, f64),
 ) -> String {
-    let long = (0..gold.len()).filter(|&at| count > 0 && gold[at].split_whitespace().count() >= 5);
+    let words = |line: &str| line.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
+    let long = (0..gold.len()).filter(|&at| count > 0 && words(&gold[at]) >= 5);
     let mut rated: Vec<_> = long.map(|at| (rate(&gold[at], &output[at]), at)).collect();
     let mut shown = String::new();
     for (end, sign) in [("best", 1.0), ("worst", -1.0)] {

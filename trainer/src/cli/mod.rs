@@ -3,8 +3,11 @@
 mod average;
 mod eval;
 mod export;
+mod plot;
+mod prepare;
 mod train;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -15,6 +18,7 @@ use crate::diacritizer::{label, lexicon};
 #[derive(clap::Parser)]
 #[command(name = "shakkil-train", version)]
 pub enum Command {
+    Prepare(prepare::Args),
     Train(train::Args),
     Average(average::Args),
     Export(export::Args),
@@ -22,11 +26,14 @@ pub enum Command {
     Eval(eval::Args),
     Label(label::Args),
     Lexicon(lexicon::Args),
+    Plot(plot::Args),
 }
 
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
+            Self::Prepare(args) => prepare::run(args),
+            Self::Plot(args) => plot::run(args),
             Self::Train(args) => train::run(args),
             Self::Average(args) => average::run(args),
             Self::Export(args) => export::run(args),
@@ -43,6 +50,11 @@ pub struct DataFolder {
     /// The data folder
     #[arg(long, value_name = "DIR", default_value = "../shared/data")]
     pub data: PathBuf,
+}
+
+/// `print!` would panic on a closed pipe.
+fn print(text: &str) -> Result<()> {
+    Ok(std::io::stdout().write_all(text.as_bytes())?)
 }
 
 fn checkpoints_in(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -17,10 +17,13 @@ pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
 }
 
 /// Calls `each` with every line, without its line end or a byte order mark.
-pub fn for_each_line(path: &Path, mut each: impl FnMut(&str)) -> Result<()> {
-    for (at, line) in BufReader::with_capacity(1 << 16, open(path)?).lines().enumerate() {
-        let line = line.with_context(|| format!("cannot read line {} of {}", at + 1, path.display()))?;
-        each(line.trim_start_matches('\u{feff}'));
+pub fn for_each_line(path: &Path, each: impl FnMut(&str)) -> Result<()> {
+    read_lines(open(path)?, &path.to_string_lossy(), each)
+}
+
+pub(super) fn read_lines(bytes: impl Read, name: &str, mut each: impl FnMut(&str)) -> Result<()> {
+    for (at, line) in BufReader::with_capacity(1 << 16, bytes).lines().enumerate() {
+        each(line.with_context(|| format!("cannot read line {} of {name}", at + 1))?.trim_start_matches('\u{feff}'));
     }
     Ok(())
 }
@@ -31,13 +34,31 @@ pub fn lines(path: &Path) -> Result<Vec<String>> {
     Ok(lines)
 }
 
-/// The last two columns of a tab-separated file: Arabic and English.
+/// Whether the file's name says that it holds Arabic with its English.
+pub fn is_pairs(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().contains(".tsv"))
+}
+
+/// Calls `each` with the source, the Arabic and the English of each tab-separated line. Without a column for the
+/// source, it is the file's name.
+pub fn for_each_pair(path: &Path, mut each: impl FnMut(&str, &str, &str)) -> Result<()> {
+    let name = stem(path);
+    for (at, line) in lines(path)?.iter().enumerate() {
+        match line.split('\t').collect::<Vec<_>>()[..] {
+            [source, arabic, english] => each(source, arabic, english),
+            [arabic, english] => each(&name, arabic, english),
+            [""] => {}
+            _ => bail!("line {} of {} has neither two columns nor three", at + 1, path.display()),
+        }
+    }
+    Ok(())
+}
+
+/// The Arabic and the English of each line.
 pub fn pairs(path: &Path) -> Result<Vec<(String, String)>> {
-    let pair = |(at, line): (usize, &String)| match line.split('\t').collect::<Vec<_>>()[..] {
-        [.., arabic, english] => Ok((arabic.to_owned(), english.to_owned())),
-        _ => bail!("line {} of {} has no tab", at + 1, path.display()),
-    };
-    lines(path)?.iter().enumerate().map(pair).collect()
+    let mut pairs = Vec::new();
+    for_each_pair(path, |_, arabic, english| pairs.push((arabic.into(), english.into())))?;
+    Ok(pairs)
 }
 
 /// The file or folder that `name` means in `folder`. It may leave out `.txt` or `.tsv`, and the compression.

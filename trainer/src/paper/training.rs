@@ -49,11 +49,16 @@ impl Network {
         Ok(Self { torch: Torch::new(&checkpoint.weights, Device::Cpu, Kind::Float), shape: checkpoint.shape()? })
     }
 
-    fn new(shape: Shape, device: Device, products: Kind) -> Result<Self> {
+    /// With random weights.
+    pub fn new(shape: Shape, device: Device, products: Kind) -> Result<Self> {
         let least = i64::from(characters::START) + 1;
         ensure!(shape.symbols >= least, "shape.symbols must be at least {least}");
         ensure!(shape.reads_windows() || shape.input == Input::Embedding, "a BiLSTM reads embeddings");
         ensure!(!shape.reads_windows() || !shape.crf, "a CRF needs a BiLSTM");
+        ensure!(
+            [shape.dropout, shape.hidden_dropout].iter().all(|rate| (0.0..1.0).contains(rate)),
+            "a dropout must be at least 0 and below 1"
+        );
         let network = Self { torch: Torch::new(&Parameters::new(), device, products), shape };
         drop((network.logits(&[0; characters::WINDOW], [1, characters::WINDOW]), network.transitions()));
         // Glorot's start: from libtorch's smaller one, no signal gets through 17 ReLU layers.
@@ -64,6 +69,10 @@ impl Network {
             }
         }
         Ok(network)
+    }
+
+    pub fn parameters(&self) -> Parameters {
+        self.torch.parameters()
     }
 
     fn logits(&self, ids: &[i32], shape: [usize; 2]) -> Tensor {
@@ -110,7 +119,7 @@ impl Family for Paper {
     }
 
     fn weights(&self) -> Vec<(String, Tensor)> {
-        self.network.torch.parameters().into_iter().collect()
+        self.network.parameters().into_iter().collect()
     }
 
     fn is_table(name: &str) -> bool {

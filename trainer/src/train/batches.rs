@@ -1,7 +1,7 @@
 //! Builds batches ahead of the training step, on worker threads.
 
 use std::sync::mpsc::sync_channel;
-use std::thread::Scope;
+use std::thread::{Builder, Scope};
 
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -25,7 +25,8 @@ pub fn ahead<'scope, B: Send + 'scope>(
         let (sender, receiver) = sync_channel(1);
         let steps = (first + worker as u64..).step_by(workers);
         let mut batches = steps.map(move |step| feed(&mut StdRng::seed_from_u64(step_seed(seed, step))));
-        scope.spawn(move || batches.try_for_each(|batch| sender.send(batch)).ok());
+        let thread = Builder::new().name("batches".into());
+        thread.spawn_scoped(scope, move || batches.try_for_each(|batch| sender.send(batch)).ok()).expect("a thread");
         receiver
     };
     let receivers: Vec<_> = (0..workers).map(start).collect();

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::de::DeserializeOwned;
-use shakkil_engine::runtime::unseal;
+use shakkil_engine::runtime::{checksum, unseal};
 use tch::{Device, Kind, Tensor};
 
 use crate::data;
@@ -84,6 +84,13 @@ impl Checkpoint {
     pub fn about(&self) -> BTreeMap<String, String> {
         let fixed = [("format", FORMAT), ("family", &self.family), ("shape", &self.shape)];
         self.assets.clone().into_iter().chain(fixed.map(|(key, value)| (key.into(), value.into()))).collect()
+    }
+
+    /// Tells one set of weights from another.
+    pub fn fingerprint(&self) -> String {
+        checksum(
+            &self.weights.values().flat_map(|weight| checksum(&proto::bytes(weight)).into_bytes()).collect::<Vec<_>>(),
+        )
     }
 
     pub fn shape<S: DeserializeOwned>(&self) -> Result<S> {

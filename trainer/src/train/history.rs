@@ -1,7 +1,7 @@
 //! What a run has done so far. Checkpoints carry it, for resuming and for plotting.
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Checkpoint, Recipe};
 
@@ -10,7 +10,11 @@ pub const KEY: &str = "history";
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct History {
+    #[serde(serialize_with = "to_toml", deserialize_with = "from_toml")]
     pub recipe: Recipe,
+    /// The fingerprints of the checkpoints that it started from and is taught by.
+    #[serde(default)]
+    pub origins: [Option<String>; 2],
     pub steps: u64,
     /// Of training, without validation and saving.
     pub seconds: f64,
@@ -21,9 +25,26 @@ pub struct History {
     pub validations: Vec<(u64, Vec<(String, f64)>)>,
 }
 
+/// A recipe may hold `inf`, which JSON cannot.
+fn to_toml<S: Serializer>(recipe: &Recipe, serializer: S) -> Result<S::Ok, S::Error> {
+    toml::to_string(recipe).map_err(serde::ser::Error::custom)?.serialize(serializer)
+}
+
+fn from_toml<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Recipe, D::Error> {
+    toml::from_str(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+}
+
 impl History {
-    pub fn new(recipe: &Recipe) -> Self {
-        Self { recipe: recipe.clone(), steps: 0, seconds: 0.0, items: 0, losses: Vec::new(), validations: Vec::new() }
+    pub fn new(recipe: &Recipe, origins: [Option<String>; 2]) -> Self {
+        Self {
+            recipe: recipe.clone(),
+            origins,
+            steps: 0,
+            seconds: 0.0,
+            items: 0,
+            losses: Vec::new(),
+            validations: Vec::new(),
+        }
     }
 
     pub fn of(checkpoint: &Checkpoint) -> Result<Self> {

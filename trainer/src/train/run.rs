@@ -1,5 +1,6 @@
 //! The training loop.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -48,11 +49,18 @@ struct Trainer<'a, F> {
 pub fn train<F: Family>(run: &Run) -> Result<()> {
     let Run { recipe, out, .. } = run;
     ensure!(run.teacher.is_some() || !recipe.needs_teacher, "this recipe learns from a teacher: give --teacher");
+    let _lock = lock(out).with_context(|| format!("cannot take {} for this run", out.display()))?;
     let resumed = out.join(LAST).exists().then(|| Checkpoint::load(&out.join(LAST))).transpose()?;
-    let history = resumed.as_ref().map_or(Ok(History::new(recipe)), History::of)?;
+    let origins = [&run.start, &run.teacher].map(|origin| origin.as_ref().map(Checkpoint::fingerprint));
+    let history = resumed.as_ref().map_or(Ok(History::new(recipe, origins.clone())), History::of)?;
     ensure!(
         Recipe { budget: recipe.budget.clone(), ..history.recipe.clone() } == *recipe,
         "{} holds a run of another recipe: give another --out",
+        out.display()
+    );
+    ensure!(
+        history.origins == origins,
+        "{} holds a run with another --start or --teacher: give another --out",
         out.display()
     );
     let history = History { recipe: recipe.clone(), ..history };
@@ -76,12 +84,24 @@ pub fn train<F: Family>(run: &Run) -> Result<()> {
     let (name, step) = (F::NAME, history.steps);
     eprintln!("{name}: {parameters} parameters on {device:?}, products in {products:?}, from step {step}");
 
+    if history.progress() < 1.0 {
+        // A longer budget reopens a finished run.
+        std::fs::remove_file(out.join(MODEL)).ok();
+    }
     let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {eta:>4} left  {msg}")?;
     let bar = ProgressBar::new(1000).with_style(style);
     let mut trainer = Trainer { run, network, shape: shape_json, optimiser, history, bar };
     std::thread::scope(|scope| trainer.train(batches::ahead(scope, &feed, recipe.seed, step + 1, run.workers)))?;
     trainer.bar.finish_and_clear();
     trainer.checkpoint()?.save(&out.join(MODEL))
+}
+
+/// Keeps a second process out of the run's folder, and finds out now whether it can be written to.
+fn lock(out: &Path) -> Result<File> {
+    std::fs::create_dir_all(out)?;
+    let file = File::create(out.join("lock"))?;
+    file.try_lock().context("another process is training there")?;
+    Ok(file)
 }
 
 /// glibc hands large blocks back to the kernel, and getting them again at every step costs a CPU a sixth of its time.

@@ -6,7 +6,7 @@ mod source;
 use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
 use rayon::prelude::*;
@@ -97,8 +97,12 @@ impl Family for Diacritizer {
     type Batch = Lesson;
 
     fn new(
-        Setup { shape, data, folder, teacher, device, products, .. }: Setup<'_, Self>,
+        Setup { shape, mut data, folder, teacher, device, products, .. }: Setup<'_, Self>,
     ) -> Result<(Self, Feed<Lesson>)> {
+        ensure!(
+            shape.word_width % 32 == 0,
+            "in the recipe's [shape]: word_width must be a multiple of 32, the width of a head"
+        );
         let network = |start: &Parameters, shape| Network { torch: Torch::new(start, device, products), shape };
         let student = network(&Parameters::new(), shape);
         let teacher =
@@ -115,6 +119,7 @@ impl Family for Diacritizer {
             Ok((Validation::read(folder, name, data.validation_lines)?, names))
         };
         let validations = data.validation.iter().map(validation).collect::<Result<_>>()?;
+        data.sources.retain(|source| !source.optional || crate::data::find(folder, &source.file).is_ok());
         let choice = WeightedIndex::new(data.sources.iter().map(|source| source.weight)).context("in data.sources")?;
         let sources = data.sources.into_par_iter().map(|source| Source::read(folder, source));
         let (sources, has_teacher) = (sources.collect::<Result<Vec<_>>>()?, teacher.is_some());

@@ -158,7 +158,7 @@ mod tests {
         for (at, &class) in standard.iter().enumerate() {
             if rows.noisy.letter[at] != rows.clean.letter[at] {
                 hurried += 1;
-                assert!(rows.noisy.letter[at] != ALIF.into() || (class, rows.taught[2 * at]) == (OPEN, 0.0));
+                assert!(rows.noisy.letter[at] != i32::from(ALIF) || (class, rows.taught[2 * at]) == (OPEN, 0.0));
             } else if rows.noisy.hint[at] != 0 {
                 hinted += 1;
                 assert!(mark(rows.noisy.hint[at]).unwrap().grows_into(mark(class.into()).unwrap()));

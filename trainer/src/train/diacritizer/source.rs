@@ -18,6 +18,8 @@ pub const OPEN: u8 = Mark::CLASSES as u8;
 pub struct Settings {
     /// A file, or a folder of them.
     pub file: String,
+    /// Whether to do without it if it is not there.
+    pub optional: bool,
     /// Its share of the rows, relative to the other sources'.
     pub weight: f64,
     /// The part of its lines to read.
@@ -38,6 +40,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             file: String::new(),
+            optional: false,
             weight: 1.0,
             share: 1.0,
             density: [0.0, f64::INFINITY],

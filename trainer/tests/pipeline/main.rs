@@ -1,0 +1,7 @@
+//! `shakkil-train` from text to a model that the engine runs, on a few sentences.
+
+mod eval;
+mod fixture;
+mod prepare;
+mod recipes;
+mod runs;
