@@ -9,11 +9,10 @@ use rayon::prelude::*;
 use shakkil_engine::translate::vocabulary::Marking;
 use shakkil_text::Line;
 
-use super::agreement::Uses;
 use super::overlap::TestSets;
 use super::statistics::{self, Statistics};
-use super::{clean, for_share, habits, published, stem, walk, write};
-use crate::diacritizer::morphology::Analyser;
+use super::{agreement, clean, for_share, habits, published, stem, walk, write};
+use crate::diacritizer::morphology::{Analyser, Uses};
 use crate::translator::corpus;
 
 /// The paper keeps lines with at least this many marks for each letter.
@@ -80,7 +79,7 @@ pub fn prepare(data: &Path, extras: &Extras, out: &Path) -> Result<String> {
     let mut uses = Uses::default();
     for ((name, _), (statistics, seen)) in texts.iter().zip(done.collect::<Result<Vec<_>>>()?) {
         described.push((name.clone(), statistics));
-        uses.merge(seen);
+        agreement::merge(&mut uses, seen);
     }
     if let Some(analyser) = analyser.filter(|_| !extras.bare.is_empty()) {
         described.push(preparer.bare(&uses, &analyser)?);
@@ -153,7 +152,7 @@ impl Preparer<'_> {
             }
             statistics.add(text, line);
             if counts_uses {
-                uses.add(line);
+                uses.add(text);
             }
             if tashkeela.is_none() {
                 return ours.extend([&clean::in_standard(text, line), "\n"]);
@@ -176,8 +175,9 @@ impl Preparer<'_> {
     fn bare(&self, uses: &Uses, analyser: &Analyser) -> Result<(String, Statistics)> {
         const NAME: &str = "weakly_marked/own_text";
         let (mut statistics, mut marked, mut known) = (Statistics::default(), String::new(), HashMap::new());
-        let agreed =
-            |letters: &Vec<_>| uses.agreed(letters, analyser.readings(letters).iter().map(|analysis| &*analysis.marks));
+        let agreed = |letters: &Vec<_>| {
+            agreement::agreed(letters, uses, analyser.readings(letters).iter().map(|analysis| analysis.marks))
+        };
         statistics.overlapping = self.usable(&lines_of(self.extras.bare.clone()), |text, line| {
             let text = clean::respell(text, line, |word| match word.is_marked() {
                 true => word.typed().into(),
