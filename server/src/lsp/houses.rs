@@ -9,8 +9,9 @@ use std::time::SystemTime;
 
 use shakkil_engine::Checks;
 use shakkil_text::Style;
-use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, Position, Range, Uri};
+use tower_lsp_server::ls_types::{Position, Range, Uri};
 
+use super::publish::Diagnostic;
 use super::session::{Session, State, tick};
 use crate::house::{self, House};
 
@@ -83,15 +84,12 @@ impl Session {
     }
 
     fn show_fault(&self, file: &Path, error: Option<&house::Error>) {
-        let diagnostic = error.map(|error| Diagnostic {
-            range: Range::new(Position::new(error.line as u32 - 1, 0), Position::new(error.line as u32, 0)),
-            severity: Some(DiagnosticSeverity::ERROR),
-            source: Some("shakkil".into()),
-            message: error.message.clone(),
-            ..Default::default()
+        let diagnostic = error.map(|house::Error { line, message, .. }| {
+            let range = Range::new(Position::new(*line as u32 - 1, 0), Position::new(*line as u32, 0));
+            Diagnostic::error(range, message.into())
         });
         if let Some(uri) = Uri::from_file_path(file) {
-            self.send_diagnostics(&uri, None, diagnostic.as_slice());
+            self.publish_for_file(&uri, diagnostic.as_slice());
         }
     }
 }

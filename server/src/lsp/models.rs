@@ -12,7 +12,7 @@ use super::session::{Result, failure, lock};
 /// How many requests run models at once: one in each [`Lane`].
 pub const LANES: usize = 3;
 /// The cache of analyses holds this many bytes of passages. An analysis is some forty times its passage.
-const CACHED_BYTES: usize = 384 << 10;
+const CACHED_BYTES: usize = 160 << 10;
 /// What an entry counts for besides its passage's bytes.
 const ENTRY_BYTES: usize = 16;
 const CACHED_TRANSLATIONS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
@@ -26,7 +26,7 @@ pub enum Lane {
     Bulk,
 }
 
-/// Whether a result will probably be asked for again.
+/// Whether a result will probably be asked for again, and so is cached.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reuse {
     Likely,
@@ -47,13 +47,10 @@ struct Analyses {
 }
 
 impl Analyses {
-    fn insert(&mut self, key: (u64, String), analysis: Arc<Analysis>, reuse: Reuse) {
+    fn insert(&mut self, key: (u64, String), analysis: Arc<Analysis>) {
         let bytes = key.1.len() + ENTRY_BYTES;
-        if self.entries.put(key.clone(), analysis).is_none() {
+        if self.entries.put(key, analysis).is_none() {
             self.bytes += bytes;
-        }
-        if reuse == Reuse::Unlikely {
-            self.entries.demote(&key);
         }
         while self.bytes > CACHED_BYTES
             && let Some(((_, passage), _)) = self.entries.pop_lru()
@@ -101,7 +98,10 @@ impl Models {
             let analyses = self.engine()?.analyze(&batch, &profile.style, &profile.checks).map_err(failure)?;
             let mut cache = lock(&self.analyses);
             for (at, analysis) in missing.into_iter().zip(analyses) {
-                cache.insert(key(passages[at]), found[at].insert(Arc::new(analysis)).clone(), reuse);
+                let analysis = found[at].insert(Arc::new(analysis));
+                if reuse == Reuse::Likely {
+                    cache.insert(key(passages[at]), analysis.clone());
+                }
             }
         }
         Ok(found.into_iter().flatten().collect())
@@ -126,13 +126,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_sweep_neither_grows_the_cache_nor_empties_it_of_the_writers_passage() {
-        let mut cache = Analyses { entries: LruCache::unbounded(), bytes: 0 };
-        cache.insert((0, "here".into()), Arc::default(), Reuse::Likely);
-        for number in 0..2 * CACHED_BYTES / 100 {
-            cache.insert((0, format!("{number:100}")), Arc::default(), Reuse::Unlikely);
-        }
-        assert!(cache.entries.len() <= CACHED_BYTES / 100);
-        assert!(cache.entries.contains(&(0, "here".into())));
+    fn the_cache_keeps_the_latest_passages_within_its_bound() {
+        let (mut cache, key) = (Analyses { entries: LruCache::unbounded(), bytes: 0 }, |at| (0, format!("{at:100}")));
+        let count = 2 * CACHED_BYTES / 100;
+        (0..=count).for_each(|at| cache.insert(key(at), Arc::default()));
+        assert!(cache.entries.len() <= CACHED_BYTES / 100 && cache.entries.contains(&key(count)));
     }
 }

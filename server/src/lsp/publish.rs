@@ -1,15 +1,18 @@
 //! Diagnostics and status. Both are queued under the session's lock, so none can overtake a newer one.
 
+use std::borrow::Cow;
 use std::time::Instant;
 
 use serde::Serialize;
-use shakkil_engine::Code;
-use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, NumberOrString, Uri};
+use shakkil_engine::{Code, Finding};
+use tower_lsp_server::ls_types::{DiagnosticSeverity, Range, Uri};
 
-use super::document::{Found, Text, too_long};
+use super::document::too_long;
 use super::session::{Session, State};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+const PUBLISH: &str = "textDocument/publishDiagnostics";
+
+#[derive(Serialize)]
 pub struct Status {
     device: Option<String>,
     error: Option<String>,
@@ -17,7 +20,7 @@ pub struct Status {
     document: Option<DocumentStatus>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Serialize)]
 struct DocumentStatus {
     uri: Uri,
     version: i32,
@@ -27,32 +30,45 @@ struct DocumentStatus {
 }
 
 /// What the client was last told of a document.
+#[derive(Default)]
 pub struct Shown {
-    pub at: Instant,
-    diagnostics: Vec<Diagnostic>,
+    pub at: Option<Instant>,
+    arabic: bool,
+    diagnostics: Vec<u8>,
+    status: Vec<u8>,
+}
+
+#[derive(Serialize)]
+struct Published<'a> {
+    uri: &'a Uri,
+    #[serde(skip_serializing_if = "Option::is_none")]
     version: Option<i32>,
-    status: Option<Status>,
+    diagnostics: &'a [Diagnostic<'a>],
 }
 
-impl Default for Shown {
-    fn default() -> Self {
-        Self { at: Instant::now(), diagnostics: Vec::new(), version: None, status: None }
+/// The protocol's type of that name, without its copies: hundreds are written at each keystroke.
+#[derive(Serialize)]
+pub struct Diagnostic<'a> {
+    range: Range,
+    severity: DiagnosticSeverity,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<Code>,
+    source: &'static str,
+    message: Cow<'a, str>,
+}
+
+impl<'a> Diagnostic<'a> {
+    pub fn error(range: Range, message: Cow<'a, str>) -> Self {
+        Self { range, severity: DiagnosticSeverity::ERROR, code: None, source: "shakkil", message }
     }
-}
 
-pub fn diagnostic(text: &Text, found: &Found<'_>) -> Diagnostic {
-    let code = found.finding.map(|finding| finding.code);
-    Diagnostic {
-        range: text.range(found.span.clone()),
-        severity: Some(match code {
-            Some(Code::MalformedMarks) => DiagnosticSeverity::ERROR,
-            Some(Code::LowConfidence) => DiagnosticSeverity::INFORMATION,
+    pub fn of(range: Range, finding: &'a Finding) -> Self {
+        let severity = match finding.code {
+            Code::MalformedMarks => DiagnosticSeverity::ERROR,
+            Code::LowConfidence => DiagnosticSeverity::INFORMATION,
             _ => DiagnosticSeverity::WARNING,
-        }),
-        code: code.map(|code| NumberOrString::String(code.as_str().into())),
-        source: Some("shakkil".into()),
-        message: found.finding.map_or_else(too_long, |finding| finding.message.clone()),
-        ..Default::default()
+        };
+        Self { severity, code: Some(finding.code), ..Self::error(range, finding.message.as_str().into()) }
     }
 }
 
@@ -67,40 +83,34 @@ impl Session {
         let Some(document) = state.documents.get_mut(uri) else { return };
         document.settle();
         let (version, arabic) = (document.now.version, document.has_arabic());
-        let (found, calm) = document.nearest(state.settings.max_diagnostics);
-        let diagnostics: Vec<_> = found.iter().map(|found| diagnostic(&document.now.text, found)).collect();
-        document.calm = calm;
-        let (findings, analysing) = (document.passages.totals().findings, document.is_analysing());
-        let of_document = DocumentStatus { uri: uri.clone(), version, arabic, findings, analysing };
-        let status = Some(Status { document: Some(of_document), ..self.status() });
-
-        let shown = &mut document.shown;
-        let was_arabic = shown.status.as_ref().and_then(|status| Some(status.document.as_ref()?.arabic));
-        let matters = arabic || was_arabic == Some(true);
-        if matters && (shown.version != Some(version) || shown.diagnostics != diagnostics) {
-            self.send_diagnostics(uri, Some(version), &diagnostics);
+        let mut shown = std::mem::take(&mut document.shown);
+        if arabic || shown.arabic {
+            let diagnostic = |(range, finding)| match finding {
+                Some(finding) => Diagnostic::of(range, finding),
+                None => Diagnostic::error(range, too_long().into()),
+            };
+            let nearest = document.nearest(state.settings.max_diagnostics);
+            let diagnostics: &[_] = &nearest.into_iter().map(diagnostic).collect::<Vec<_>>();
+            let published = Published { uri, version: Some(version), diagnostics };
+            self.outbox.notify_anew(&mut shown.diagnostics, PUBLISH, published);
         }
-        if (matters || was_arabic.is_none()) && shown.status != status {
-            self.outbox.notify("shakkil/status", &status);
+        if arabic || shown.arabic || shown.at.is_none() {
+            let (findings, analysing) = (document.passages.totals().findings, document.is_analysing());
+            let document = Some(DocumentStatus { uri: uri.clone(), version, arabic, findings, analysing });
+            self.outbox.notify_anew(&mut shown.status, "shakkil/status", Status { document, ..self.status() });
         }
-        *shown = Shown { at: Instant::now(), diagnostics, version: Some(version), status };
+        document.shown = Shown { at: Some(Instant::now()), arabic, ..shown };
     }
 
     /// Takes back the diagnostics of a document that has closed.
     pub fn withdraw(&self, uri: &Uri, shown: &Shown) {
-        if shown.status.as_ref().and_then(|status| status.document.as_ref()).is_some_and(|status| status.arabic) {
-            self.send_diagnostics(uri, None, &[]);
+        if shown.arabic {
+            self.publish_for_file(uri, &[]);
         }
     }
 
-    pub fn send_diagnostics(&self, uri: &Uri, version: Option<i32>, diagnostics: &[Diagnostic]) {
-        #[derive(Serialize)]
-        struct Params<'a> {
-            uri: &'a Uri,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            version: Option<i32>,
-            diagnostics: &'a [Diagnostic],
-        }
-        self.outbox.notify("textDocument/publishDiagnostics", Params { uri, version, diagnostics });
+    /// For a file that need not be open.
+    pub fn publish_for_file(&self, uri: &Uri, diagnostics: &[Diagnostic<'_>]) {
+        self.outbox.notify(PUBLISH, Published { uri, version: None, diagnostics });
     }
 }

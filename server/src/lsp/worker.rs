@@ -62,7 +62,7 @@ fn sweep(session: &Session) -> Option<()> {
         if analysed {
             document.compare();
         }
-        if !document.is_analysing() || document.shown.at.elapsed() > PAUSE {
+        if !document.is_analysing() || document.shown.at.is_none_or(|at| at.elapsed() > PAUSE) {
             session.publish(&mut state, &uri);
         }
     }
@@ -92,7 +92,7 @@ fn perform<'a>(
         vec![Arc::default(); job.texts().len()]
     });
     if let Some(document) = state.documents.get_mut(uri) {
-        document.record(&job, &analyses);
+        document.record(&job, analyses);
     }
     state
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use shakkil_engine::{Analysis, Finding};
+use tower_lsp_server::ls_types as lsp;
 
 use super::passages::{Entry, Report, Totals, distance};
 use super::{Document, Placed};
@@ -30,10 +31,9 @@ impl Job {
 }
 
 /// A finding, and its span in the document.
-pub struct Found<'a> {
-    pub span: Range<usize>,
-    /// `None` stands at the start of a passage that is too long.
-    pub finding: Option<&'a Finding>,
+struct Found<'a> {
+    span: Range<usize>,
+    finding: Option<&'a Finding>,
 }
 
 pub enum Next {
@@ -70,10 +70,10 @@ impl Document {
     }
 
     /// Keeps the results that still apply.
-    pub fn record(&mut self, job: &Job, analyses: &[Arc<Analysis>]) {
+    pub fn record(&mut self, job: &Job, analyses: Vec<Arc<Analysis>>) {
         let Profile { id, style, checks } = &*self.now.profile;
         for (placed, analysis) in job.passages.iter().zip(analyses).filter(|_| job.profile.id == *id) {
-            let mut analysis = Analysis::clone(analysis);
+            let mut analysis = Arc::unwrap_or_clone(analysis);
             (analysis.words, analysis.edits) = Default::default();
             self.passages.update(placed, |entry| {
                 if self.book.add(&analysis) {
@@ -129,8 +129,8 @@ impl Document {
         !self.retired.is_empty() || self.passages.blocks.iter().any(|block| block.is_behind(self.book_state))
     }
 
-    /// Up to `most` findings around the writer, in order, and where the writer can go without needing others.
-    pub fn nearest(&self, most: usize) -> (Vec<Found<'_>>, Range<usize>) {
+    /// Up to `most` findings around the writer, in order. `None` stands at the start of a passage that is too long.
+    pub fn nearest(&mut self, most: usize) -> Vec<(lsp::Range, Option<&Finding>)> {
         let mut all = Vec::new();
         for entry in self.passages.outwards(self.focus, |totals| totals.findings > 0) {
             if all.len() > most {
@@ -138,15 +138,16 @@ impl Document {
             }
             all.extend(found(entry));
         }
-        let mut calm = 0..usize::MAX;
+        self.calm = 0..usize::MAX;
         if all.len() > most {
             let (_, left_out, _) = all.select_nth_unstable_by_key(most, |found| distance(&found.span, self.focus));
             let reach = distance(&left_out.span, self.focus) / 2;
-            calm = self.focus.saturating_sub(reach)..self.focus + reach + 1;
+            self.calm = self.focus.saturating_sub(reach)..self.focus + reach + 1;
             all.truncate(most);
         }
         all.sort_unstable_by_key(|found| (found.span.start, found.finding.map(|finding| finding.code)));
-        (all, calm)
+        let ranges = self.ranges.of(&self.now.text, all.iter().map(|found| found.span.clone()));
+        ranges.zip(&all).map(|(range, found)| (range, found.finding)).collect()
     }
 
     /// The first finding that starts after `offset`, or the last that ends before it, wrapping round.

@@ -3,6 +3,7 @@
 mod findings;
 mod passages;
 mod placed;
+mod ranges;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -16,7 +17,7 @@ use shakkil_text::markup::{Change, Format, Mask};
 use tower_lsp_server::jsonrpc::Error;
 use tower_lsp_server::ls_types::{self as lsp, Position, TextDocumentContentChangeEvent, TextDocumentItem, Uri};
 
-pub use findings::{Found, Job, Next};
+pub use findings::{Job, Next};
 pub use placed::{Placed, too_long};
 pub use text::{Encoding, Text};
 
@@ -24,6 +25,7 @@ use super::houses::Profile;
 use super::publish::Shown;
 use super::session::{Result, tick};
 use passages::Passages;
+use ranges::Ranges;
 
 /// A document at one moment. Cheap to clone.
 #[derive(Clone)]
@@ -61,9 +63,10 @@ pub struct Document {
     published: u64,
     focus: usize,
     /// Where the focus can go without calling for other diagnostics.
-    pub calm: Range<usize>,
+    calm: Range<usize>,
     /// When the focus was last set.
     pub touched: u64,
+    ranges: Ranges,
     pub shown: Shown,
 }
 
@@ -92,6 +95,7 @@ impl Document {
             focus: 0,
             calm: 0..usize::MAX,
             touched: revision,
+            ranges: Ranges::default(),
             shown: Shown::default(),
         }
     }
@@ -115,6 +119,7 @@ impl Document {
         self.revision = tick();
         (self.now.version, self.now.edition, self.touched) = (version, self.revision, self.revision);
         if head + tail <= length {
+            self.ranges.follow(text, head..text.len() - tail);
             let change = self.mask.edit(head..length - tail, text.len() - head - tail, |span| text.slice(span).into());
             self.retired.extend(self.passages.apply(change, self.revision));
         }

@@ -25,7 +25,7 @@ fn analyse(document: &mut Document, bytes: usize) -> Vec<String> {
         analysis.findings.push(Finding { span, code, message: text.into(), suggestions: Vec::new(), safe_fix: false });
         Arc::new(analysis)
     });
-    document.record(&job, &analyses.collect::<Vec<_>>());
+    document.record(&job, analyses.collect());
     job.texts().into_iter().map(String::from).collect()
 }
 
@@ -60,7 +60,7 @@ fn a_result_for_an_old_text_is_dropped() {
     let mut document = numbered(1);
     let job = document.job(1000);
     document.change(2, vec![change(&document, 0..0, "و")]);
-    document.record(&job, &[Arc::default()]);
+    document.record(&job, vec![Arc::default()]);
     assert_eq!(document.job(1000).texts(), ["وسطر 0000"]);
 }
 
@@ -69,9 +69,8 @@ fn the_findings_nearest_the_writer_are_shown() {
     let mut document = numbered(100);
     analyse(&mut document, usize::MAX);
     document.look_at(line(50));
-    let (found, calm) = document.nearest(3);
-    assert!(found.iter().map(|found| found.span.start).eq([49, 50, 51].map(line)));
-    assert!(calm.contains(&line(50)) && !calm.contains(&line(52)));
+    assert!(document.nearest(3).iter().map(|(range, _)| range.start.line).eq([49, 50, 51]));
+    assert!(document.calm.contains(&line(50)) && !document.calm.contains(&line(52)));
 }
 
 #[test]

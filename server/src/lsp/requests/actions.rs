@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use serde_json::json;
 use shakkil_engine::{Code, Finding};
 use shakkil_text::is_mark;
 use tower_lsp_server::ls_types::{
@@ -12,9 +13,9 @@ use super::commands::{Command, Selection};
 use super::edits::workspace_edit;
 use super::isolated;
 use super::marks::{Marks, SMALL, Scope};
-use crate::lsp::document::{Document, Found, Placed, Snapshot};
+use crate::lsp::document::{Document, Placed, Snapshot};
 use crate::lsp::models::Lane;
-use crate::lsp::publish::diagnostic;
+use crate::lsp::publish::Diagnostic;
 use crate::lsp::server::Server;
 use crate::lsp::session::Result;
 
@@ -136,8 +137,8 @@ fn fixes(document: &Document, span: &Range<usize>) -> Vec<CodeAction> {
 
 /// The suggestions, best first, then the ways to say that the text is right.
 fn fixes_of(snapshot: &Snapshot, placed: &Placed, finding: &Finding) -> Vec<CodeAction> {
-    let found = Found { span: placed.to_source(finding.span.clone()), finding: Some(finding) };
-    let diagnostic = diagnostic(&snapshot.text, &found);
+    let range = snapshot.text.range(placed.to_source(finding.span.clone()));
+    let diagnostics = serde_json::from_value(json!([Diagnostic::of(range, finding)])).ok();
     let suggested = finding.suggestions.iter().enumerate().map(|(rank, text)| CodeAction {
         title: if text.is_empty() { "Remove it".into() } else { format!("Write {}", isolated(text)) },
         kind: Some(CodeActionKind::QUICKFIX),
@@ -154,12 +155,12 @@ fn fixes_of(snapshot: &Snapshot, placed: &Placed, finding: &Finding) -> Vec<Code
     };
     actions.extend(listed.filter(|word| word.contains(is_mark)).map(|word| add_word(snapshot, word)));
     let (uri, version) = (snapshot.uri.clone(), snapshot.version);
-    let ignore = Command::Ignore { uri, version, range: diagnostic.range, code: finding.code };
+    let ignore = Command::Ignore { uri, version, range, code: finding.code };
     actions.push(commanded(
         format!("Ignore this {} finding", finding.code.as_str()),
         CodeActionKind::QUICKFIX,
         &ignore,
     ));
-    actions.iter_mut().for_each(|action| action.diagnostics = Some(vec![diagnostic.clone()]));
+    actions.iter_mut().for_each(|action| action.diagnostics.clone_from(&diagnostics));
     actions
 }

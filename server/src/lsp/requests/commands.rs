@@ -104,7 +104,7 @@ impl Server {
             }
             let spans = ranges.map(|ranges| ranges.into_iter().map(|range| document.now.span(range)).collect());
             let spans: Option<Vec<_>> = spans.transpose()?;
-            Ok(Scope::new(document, spans.unwrap_or_else(|| [0..document.now.text.len()].into())))
+            Ok(Scope::new(document, spans.unwrap_or_else(|| std::iter::once(0..document.now.text.len()).collect())))
         })?);
         scope.check(marks)?;
 

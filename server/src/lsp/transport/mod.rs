@@ -23,6 +23,7 @@ pub use frame::UNREADABLE_BYTE;
 
 /// How long requests in flight may take once the client has gone.
 const GRACE: Duration = Duration::from_secs(2);
+const JSON: &str = "the protocol's types are JSON";
 
 /// Messages on their way to the client, in order. Sending never waits.
 #[derive(Clone)]
@@ -45,18 +46,32 @@ impl Outbox {
     }
 
     pub fn notify(&self, method: &str, params: impl Serialize) {
+        self.notify_anew(&mut Vec::new(), method, params);
+    }
+
+    /// Sends the notification unless it is the `last` one, which it then becomes.
+    pub fn notify_anew(&self, last: &mut Vec<u8>, method: &str, params: impl Serialize) {
         #[derive(Serialize)]
         struct Notification<'a, P> {
             jsonrpc: &'a str,
             method: &'a str,
             params: P,
         }
-        self.send(&Notification { jsonrpc: "2.0", method, params });
+        let mut body = Vec::with_capacity(2 * last.len());
+        serde_json::to_writer(&mut body, &Notification { jsonrpc: "2.0", method, params }).expect(JSON);
+        if body != *last {
+            last.clone_from(&body);
+            self.send_body(body);
+        }
     }
 
     fn send(&self, message: &impl Serialize) {
+        self.send_body(serde_json::to_vec(message).expect(JSON));
+    }
+
+    fn send_body(&self, body: Vec<u8>) {
         // If the client has stopped reading, the end of its input stops the server.
-        let _ = self.0.send(Some(serde_json::to_vec(message).expect("protocol types are JSON")));
+        let _ = self.0.send(Some(body));
     }
 
     pub fn close(&self) {
