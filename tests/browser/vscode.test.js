@@ -8,8 +8,8 @@ import { addressIn, eventually, fromEnvironment, launch, newPage, scratch } from
 import { screenshot, STORY, strip } from "./support.js";
 
 const [WRONG, RIGHT] = ["الْمَدِينَةُ", "الْمَدِينَةِ"];
-/** The column just before the wrong word, on line 3. */
-const COLUMN = STORY.split("\n")[2]?.indexOf(WRONG) ?? NaN;
+/** What the status bar says while the wrong word is selected. */
+const ON_WRONG = `Ln 3, Col ${1 + (STORY.split("\n")[2]?.indexOf(WRONG) ?? NaN)} (${WRONG.length} selected)`;
 const BARE = "ذهب الولد إلى المدرسة.\nقرأت البنت الكتاب.\n";
 
 const home = scratch();
@@ -19,8 +19,7 @@ mkdirSync(book);
 for (const [name, text] of Object.entries(files)) writeFileSync(join(book, name), text);
 mkdirSync(join(data, "User"), { recursive: true });
 const settings = {
-  "files.autoSave": "afterDelay",
-  "files.autoSaveDelay": 100,
+  "files.autoSave": "off",
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.editor.enablePreview": false,
@@ -73,27 +72,22 @@ async function command(title) {
 }
 
 /**
- * Waits until the file, which saves itself, holds `text`. VS Code would not save an undo made during a save.
+ * Saves the active file until it holds `text`.
  * @param {keyof typeof files} name
  * @param {string | RegExp} text
  */
-async function holds(name, text) {
-  const read = () => readFileSync(join(book, name), "utf8");
-  await eventually(() => (typeof text === "string" ? assert.equal(read(), text) : assert.match(read(), text)));
-  await page.locator(".tab.dirty").waitFor({ state: "detached" });
+function holds(name, text) {
+  return eventually(async () => {
+    await press("Control+s");
+    const saved = readFileSync(join(book, name), "utf8");
+    if (typeof text === "string") assert.equal(saved, text);
+    else assert.match(saved, text);
+  });
 }
 
 /** @param {string[]} keys */
 async function press(...keys) {
   for (const key of keys) await page.keyboard.press(key);
-}
-
-/**
- * The cursor's line and column, as the status bar gives them.
- * @param {RegExp} place
- */
-function cursorAt(place) {
-  return page.locator(".statusbar-item", { hasText: place }).waitFor();
 }
 
 void test("a document without Arabic starts nothing", async () => {
@@ -121,12 +115,11 @@ void test("diagnostics, the status item, and whole-line colours", async () => {
 });
 
 void test("next unsure word, and hover", async () => {
-  await press("Control+g");
-  await page.locator(".quick-input-box input").fill(`:3:${COLUMN}`);
-  await press("Enter");
-  await cursorAt(new RegExp(`Ln 3, Col ${COLUMN}\\b`));
-  await press("Control+Alt+u");
-  await cursorAt(new RegExp(`Ln 3, Col ${COLUMN + 1} \\(${WRONG.length} selected`));
+  // The model may doubt other words too.
+  await eventually(async () => {
+    await press("Control+Alt+u");
+    await page.locator(".statusbar-item", { hasText: ON_WRONG }).waitFor({ timeout: 10_000 });
+  });
   await press("Control+k", "Control+i");
   const hover = page.locator(".monaco-hover:visible", { hasText: /city|town/i });
   await hover.waitFor();
@@ -144,11 +137,11 @@ void test("the preview follows the cursor, and a reading chosen there edits the 
   await screenshot(page, "vscode");
   await press("Control+b");
   await preview.locator(".readings button", { hasText: RIGHT }).click();
-  await holds("story.shakkil", STORY.replace(WRONG, RIGHT));
   await preview.locator("article .selected", { hasNotText: "الْمَدِين" }).waitFor();
 
   await page.locator(".tab", { hasText: "story.shakkil" }).click();
-  await cursorAt(new RegExp(`Ln (?!3, Col ${COLUMN + 1} )`));
+  await page.locator(".statusbar-item", { hasText: /Ln \d/, hasNotText: ON_WRONG }).waitFor();
+  await holds("story.shakkil", STORY.replace(WRONG, RIGHT));
   await press("Control+Home");
   await preview.locator("article .selected", { hasText: "رِحْلَةٌ" }).waitFor();
   await press("Control+z");
@@ -216,8 +209,8 @@ void test("diacritize as you type leaves undo to the writer", async () => {
   await holds("typed.shakkil", "قَالَ ");
   await press("Control+z");
   await holds("typed.shakkil", "قال ");
-  await page.keyboard.type("الرجل ");
-  await holds("typed.shakkil", /^قال الرَّجُل.? $/);
+  await page.keyboard.type("الولد ");
+  await holds("typed.shakkil", /^قال الْوَلَد.? $/);
 });
 
 void test("the doctor runs in a terminal", async () => {

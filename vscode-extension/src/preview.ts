@@ -17,11 +17,14 @@ export class PreviewPanel {
     this.#server = server;
     this.#assets = vscode.Uri.joinPath(context.extensionUri, "out");
     const changed = debounce(() => this.#tell({ told: "changed" }));
-    const moved = debounce(() => this.#follow());
+    const moved = debounce(() => {
+      const active = vscode.window.activeTextEditor?.document;
+      return hasArabic(active) && active !== this.#document ? this.#show(active) : this.#follow();
+    });
     context.subscriptions.push(
       server.onStatus(({ document }) => document?.uri === this.#document?.uri.toString() && changed()),
       vscode.window.onDidChangeTextEditorSelection(moved),
-      vscode.window.onDidChangeActiveTextEditor((editor) => hasArabic(editor?.document) && this.#show(editor.document)),
+      vscode.window.onDidChangeActiveTextEditor(moved),
       vscode.workspace.onDidCloseTextDocument((document) => document === this.#document && this.dispose()),
     );
   }
