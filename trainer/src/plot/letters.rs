@@ -18,7 +18,14 @@ pub fn letters(table: &Tensor) -> Result<String> {
         (1..symbol::END).filter_map(symbol::to_char).map(String::from).chain(OTHERS.map(String::from)).collect();
     let places = t_sne(&table.f_narrow(0, 1, labels.len() as i64)?);
     let places = &places - places.amin(0, true);
-    let places = Vec::<Vec<f64>>::try_from(&places / places.amax(0, true))?;
+    let mut places = Vec::<Vec<f64>>::try_from(&places / places.amax(0, true))?;
+    // Letters that the network takes for one, such as ى and ي, are set side by side, towards the middle.
+    for at in 0..places.len() {
+        let step = 0.01f64.copysign(0.5 - places[at][0]);
+        while places[..at].iter().any(|other| (0..2).all(|axis| (other[axis] - places[at][axis]).abs() < 0.03)) {
+            places[at][0] += step;
+        }
+    }
     figure((720, 720), |area| {
         let mut chart = ChartBuilder::on(area)
             .caption("Letter embeddings, by t-SNE", (FONT, 20))

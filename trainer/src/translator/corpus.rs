@@ -48,13 +48,10 @@ pub fn read(path: &Path, sources: &Sources) -> Result<Vec<Line>> {
             .max_by_key(|(name, _)| name.len())
             .map_or(1.0, |(_, &weight)| weight)
     };
-    let line = |(at, line): (usize, &String)| {
-        let mut columns = line.rsplit('\t').map(str::to_owned);
-        let pair = columns.next().zip(columns.next());
-        let (english, arabic) = pair.with_context(|| format!("line {} of {} has no tab", at + 1, path.display()))?;
-        Ok(Line { arabic, english, weight: weight(&columns.next().unwrap_or_default()) })
-    };
-    let lines = data::lines(path)?.iter().enumerate().map(line).collect::<Result<Vec<_>>>()?;
+    let mut lines = Vec::new();
+    data::for_each_pair(path, |source, arabic, english| {
+        lines.push(Line { arabic: arabic.into(), english: english.into(), weight: weight(source) });
+    })?;
     Ok(lines.into_iter().filter(|line| line.weight > 0.0).collect())
 }
 
