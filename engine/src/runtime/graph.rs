@@ -1,6 +1,7 @@
 //! One ONNX graph, and the sessions that run it.
 
 use std::collections::HashMap;
+use std::mem::ManuallyDrop;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ort::AsPointer;
@@ -19,6 +20,7 @@ pub struct Graph {
     idle: Mutex<Vec<(Device, Session)>>,
     weights: Arc<File>,
     name: String,
+    shares_session: bool,
     metadata: HashMap<String, String>,
     runtime: Runtime,
 }
@@ -30,6 +32,7 @@ impl Graph {
             idle: Mutex::default(),
             weights,
             name: name.into(),
+            shares_session: false,
             metadata: HashMap::new(),
             runtime: runtime.clone(),
         };
@@ -45,12 +48,18 @@ impl Graph {
         Ok(graph)
     }
 
+    /// Lets all threads run one CPU session. That saves a packed copy of the weights for each thread, and costs each
+    /// its own scratch memory, which would stay in its core's cache.
+    pub fn sharing_one_session(self) -> Self {
+        Self { shares_session: true, ..self }
+    }
+
     /// A value of the graph's `metadata_props`.
     pub fn metadata(&self, key: &str) -> Option<&str> {
         self.metadata.get(key).map(String::as_str)
     }
 
-    /// Lends `work` a single-threaded session of its own. If a GPU that was not asked for by name fails, the process
+    /// Lends `work` a single-threaded session. If a GPU that was not asked for by name fails, the process
     /// moves to the CPU and `work` is called again.
     pub fn run<T>(&self, mut work: impl FnMut(&mut Session, Device) -> ort::Result<T>) -> Result<T> {
         let device = self.runtime.device();
@@ -62,14 +71,29 @@ impl Graph {
     }
 
     fn run_on<T>(&self, device: Device, work: &mut impl FnMut(&mut Session, Device) -> ort::Result<T>) -> Result<T> {
+        if self.shares_session && device == Device::Cpu {
+            return work(&mut *self.shared_session()?, device).map_err(|error| self.failure(device, &error));
+        }
         // All WebGPU sessions of a process record into one command queue.
         static WEBGPU: Mutex<()> = Mutex::new(());
         let _alone = (device == Device::WebGpu).then(|| WEBGPU.lock());
-        let idle = self.idle().pop().filter(|(other, _)| *other == device);
+        let idle = self.idle().pop_if(|(other, _)| *other == device);
         let mut session = idle.map_or_else(|| self.open(device), |(_, session)| Ok(session))?;
         let result = work(&mut session, device).map_err(|error| self.failure(device, &error))?;
         self.idle().push((device, session));
         Ok(result)
+    }
+
+    /// Another handle to the one CPU session, which `ort` has no call for.
+    fn shared_session(&self) -> Result<ManuallyDrop<Session>> {
+        let mut idle = self.idle();
+        if !idle.iter().any(|(device, _)| *device == Device::Cpu) {
+            idle.push((Device::Cpu, self.open(Device::Cpu)?));
+        }
+        let (_, session) = idle.iter().find(|(device, _)| *device == Device::Cpu).expect("one was just added");
+        // SAFETY: ONNX Runtime's CPU sessions may run on several threads at once, and running changes no field of a
+        // `Session`. The copy is never dropped, and the original stays in `idle` for as long as the graph lives.
+        Ok(ManuallyDrop::new(unsafe { std::ptr::read(session) }))
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<(Device, Session)>> {
@@ -99,6 +123,8 @@ impl Graph {
             .with_optimization_level(GraphOptimizationLevel::Level1)?
             // A memory pattern is kept for every shape ever seen.
             .with_memory_pattern(false)?
+            // The arena would keep the memory of weights that have been packed.
+            .with_device_allocated_initializers()?
             .with_config_entry("session.use_external_initializer_file_buffers_directly", "1")?;
         self.lend_weights(&mut builder)?;
         provider::attach(builder, environment, device)
@@ -130,7 +156,7 @@ mod tests {
         let shared = Arc::get_mut(&mut runtime.0).unwrap();
         (shared.chosen, shared.may_fall_back) = (Device::Cuda, may_fall_back);
         let (idle, weights) = (vec![(Device::Cuda, session)].into(), runtime.weights("diacritizer.weights").unwrap());
-        Graph { idle, weights, name: "diacritizer".into(), metadata: HashMap::new(), runtime }
+        Graph { idle, weights, name: "diacritizer".into(), shares_session: false, metadata: HashMap::new(), runtime }
     }
 
     fn fail_on_a_gpu(_: &mut Session, device: Device) -> ort::Result<Device> {

@@ -40,8 +40,9 @@ const LENGTH_POWER: f32 = 0.8;
 const UNSURE: f32 = -0.45;
 /// Sources are padded to a multiple of this, which depends on nothing but themselves.
 const LENGTH_STEP: usize = 4;
-/// The source subwords of one batch.
-const BATCH: usize = 320;
+/// The most source subwords and the most sentences in one batch. Each takes a few megabytes.
+const BATCH: usize = 160;
+const BATCH_SENTENCES: usize = 8;
 
 pub struct Translator {
     vocabulary: Vocabulary,
@@ -134,7 +135,8 @@ impl Translator {
         // Where sums depend on the shape of the batch, each sentence is alone in its own.
         let budget = if self.network.metadata(EXACT_BATCHES) == Some("true") { BATCH } else { 0 };
         let alike = order.chunk_by(|&a, &b| length(a) == length(b));
-        let batches: Vec<&[usize]> = alike.flat_map(|alike| alike.chunks((budget / length(alike[0])).max(1))).collect();
+        let batches: Vec<&[usize]> =
+            alike.flat_map(|alike| alike.chunks((budget / length(alike[0])).clamp(1, BATCH_SENTENCES))).collect();
         let decode = |batch: &&[usize]| {
             self.decode(&batch.iter().map(|&at| requests[at]).collect::<Vec<_>>(), length(batch[0]), width, forced)
         };
