@@ -198,7 +198,7 @@ impl<'a> Beam<'a> {
                 |column| Candidate { parent, column, log_probability: hypothesis.log_probability + row[column] };
             candidates.extend(columns.into_iter().map(candidate));
         }
-        candidates.sort_by(|a, b| (a.parent, a.column).cmp(&(b.parent, b.column)));
+        candidates.sort_by_key(|candidate| (candidate.parent, candidate.column));
         candidates.dedup_by_key(|candidate| (candidate.parent, candidate.column));
         candidates.sort_by(|a, b| b.log_probability.total_cmp(&a.log_probability));
         let mut stages: BTreeMap<usize, usize> = BTreeMap::new();

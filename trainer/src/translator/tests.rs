@@ -1,3 +1,4 @@
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -142,7 +143,9 @@ fn the_shipped_translator_matches_the_expected_inputs_and_outputs() {
 #[test]
 fn the_checkpoint_on_libtorch_matches_the_expected_outputs() {
     let Ok(checkpoint) = Checkpoint::load(&root().join("../shared/checkpoints/translator.safetensors")) else {
-        return eprintln!("skipped: the translator's checkpoint is in ../shared");
+        // The harness would hide `eprintln`.
+        return writeln!(std::io::stderr(), "skipped: the translator on libtorch: ../shared/checkpoints is missing")
+            .unwrap();
     };
     let (network, vocabulary) =
         (checkpoint.shape::<Transformer>().unwrap(), corpus::shipped_vocabulary(Marking::Slots));

@@ -10,6 +10,9 @@ use super::Lemma;
 
 const TA: Symbol = of('ت');
 
+/// All that Wiktionary lists under one headword.
+type Forms = HashSet<Vec<Letter>>;
+
 /// A stem, with the lemmas that it may belong to.
 pub struct Stem {
     pub letters: Vec<Letter>,
@@ -30,7 +33,7 @@ pub fn open(word: &[Letter]) -> Vec<Letter> {
 
 /// `lines` are a vowelled form, a tab and its headword.
 pub fn irregular(lines: &[String], lemmas: &[Lemma]) -> Vec<Stem> {
-    let mut tables: BTreeMap<Vec<Symbol>, (HashSet<Vec<Letter>>, Vec<usize>)> = BTreeMap::new();
+    let mut tables: BTreeMap<Vec<Symbol>, (Forms, Vec<usize>)> = BTreeMap::new();
     for (at, lemma) in lemmas.iter().enumerate().filter(|(_, lemma)| !lemma.is_name) {
         tables.entry(bare(&lemma.stem)).or_default().1.push(at);
     }
@@ -110,7 +113,7 @@ fn plural(form: &[Letter], headword: &[Symbol]) -> Option<(Kind, Vec<Letter>)> {
 }
 
 /// The stem of the few forms that between them show every stem of a verb.
-fn verb(form: &[Letter], forms: &HashSet<Vec<Letter>>) -> Option<(Kind, Vec<Letter>)> {
+fn verb(form: &[Letter], forms: &Forms) -> Option<(Kind, Vec<Letter>)> {
     let with_person = |person| forms.contains(&[&[(person, form[0].1)], &form[1..]].concat());
     let imperfect = [YA, TA].contains(&form[0].0) && with_person(YA) && with_person(TA);
     match form {
