@@ -97,7 +97,7 @@ function scenarios.the_main_job()
 
   press("3G0K")
   local hover = await_float()
-  assert(hover:find("ذَهَبَ") and hover:find("school"), hover)
+  assert(hover:find("ذَهَبَ") and hover:find("school") and not vim.fn.strtrans(hover):find("<20"), hover)
 end
 
 function scenarios.selections()
@@ -110,13 +110,10 @@ function scenarios.selections()
   press("2GV:ShakkilStrip<CR>")
   await_line(2, BARE)
   press("gg0<C-v>jll:ShakkilDiacritize<CR>")
-  await(
-    "vim.fn.getline(1, 2)",
-    {
-      "ذَهَبَ الولد إِلَى الْمَدْرَسَةِ.",
-      "ذَهَبَ الولد إلى المدرسة.",
-    }
-  )
+  await("vim.fn.getline(1, 2)", {
+    "ذَهَبَ الولد إِلَى الْمَدْرَسَةِ.",
+    "ذَهَبَ الولد إلى المدرسة.",
+  })
 end
 
 function scenarios.commands()

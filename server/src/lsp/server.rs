@@ -119,7 +119,7 @@ impl Server {
 
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let abilities = Abilities::of(&params.capabilities);
+        let abilities = Abilities::of(&params);
         #[expect(deprecated, reason = "some editors send no workspace folders")]
         let root = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri).chain(params.root_uri);
         let mut state = self.session.state();

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use tower_lsp_server::ls_types::{ClientCapabilities, MarkupKind};
+use tower_lsp_server::ls_types::{InitializeParams, MarkupKind};
 
 use super::document::Encoding;
 
@@ -47,13 +47,15 @@ impl Settings {
 pub struct Abilities {
     pub encoding: Encoding,
     pub markdown: bool,
+    /// Neovim and Vim print direction marks as `<2068>`.
+    shows_direction_marks: bool,
     pub progress: bool,
     pub answers_configuration: bool,
     pub registers_on_type: bool,
 }
 
 impl Abilities {
-    pub fn of(client: &ClientCapabilities) -> Self {
+    pub fn of(InitializeParams { capabilities: client, client_info, .. }: &InitializeParams) -> Self {
         let offered = client.general.as_ref().and_then(|general| general.position_encodings.as_deref());
         let document = client.text_document.as_ref();
         let formats = document.and_then(|document| document.hover.as_ref()?.content_format.as_ref());
@@ -61,9 +63,15 @@ impl Abilities {
         Self {
             encoding: Encoding::agree(offered.unwrap_or_default()),
             markdown: formats.is_some_and(|formats| formats.contains(&MarkupKind::Markdown)),
+            shows_direction_marks: client_info.as_ref().is_some_and(|info| info.name.to_lowercase().contains("vim")),
             progress: client.window.as_ref().and_then(|window| window.work_done_progress) == Some(true),
             answers_configuration: client.workspace.as_ref().and_then(|space| space.configuration) == Some(true),
             registers_on_type: on_type == Some(true),
         }
+    }
+
+    /// Keeps Arabic from reordering the digits and punctuation around it.
+    pub fn isolated(self, arabic: &str) -> String {
+        if self.shows_direction_marks { arabic.into() } else { format!("\u{2068}{arabic}\u{2069}") }
     }
 }

@@ -11,13 +11,13 @@ use tower_lsp_server::ls_types::{
 
 use super::commands::{Command, Selection};
 use super::edits::workspace_edit;
-use super::isolated;
 use super::marks::{Marks, SMALL, Scope};
 use crate::lsp::document::{Document, Placed, Snapshot};
 use crate::lsp::models::Lane;
 use crate::lsp::publish::Diagnostic;
 use crate::lsp::server::Server;
 use crate::lsp::session::Result;
+use crate::lsp::settings::Abilities;
 
 /// Of a selection's findings, the first few get fixes.
 const MOST_FINDINGS: usize = 8;
@@ -44,10 +44,11 @@ impl Server {
                 |only: &CodeActionKind| format!("{}.", kind.as_str()).starts_with(&format!("{}.", only.as_str()));
             params.context.only.as_ref().is_none_or(|only| only.iter().any(within))
         };
+        let editor = self.session.state().abilities;
         let (snapshot, mut actions, mut offers) = self.session.with(&params.text_document.uri, |document| {
             let span = document.now.span(params.range)?;
             document.look_at(span.start);
-            let fixes = if asked(&CodeActionKind::QUICKFIX) { fixes(document, &span) } else { Vec::new() };
+            let fixes = if asked(&CodeActionKind::QUICKFIX) { fixes(document, &span, editor) } else { Vec::new() };
             Ok((document.now.clone(), fixes, offers(document, span, params.range)))
         })?;
         offers.retain(|offer| offer.action.kind.as_ref().is_some_and(asked));
@@ -108,12 +109,12 @@ fn commanded(title: String, kind: CodeActionKind, command: &Command) -> CodeActi
     CodeAction { command: Some(command.titled(&title)), title, kind: Some(kind), ..Default::default() }
 }
 
-fn add_word(snapshot: &Snapshot, word: &str) -> CodeAction {
+fn add_word(snapshot: &Snapshot, word: &str, editor: Abilities) -> CodeAction {
     let command = Command::AddWord { uri: snapshot.uri.clone(), word: word.into() };
-    commanded(format!("Add {} to the word list", isolated(word)), CodeActionKind::QUICKFIX, &command)
+    commanded(format!("Add {} to the word list", editor.isolated(word)), CodeActionKind::QUICKFIX, &command)
 }
 
-fn fixes(document: &Document, span: &Range<usize>) -> Vec<CodeAction> {
+fn fixes(document: &Document, span: &Range<usize>, editor: Abilities) -> Vec<CodeAction> {
     let mut actions = Vec::new();
     let findings = document.passages.within(span.clone()).flat_map(|(placed, entry)| {
         entry.findings().filter_map(move |finding| {
@@ -122,7 +123,7 @@ fn fixes(document: &Document, span: &Range<usize>) -> Vec<CodeAction> {
         })
     });
     for (placed, finding) in findings.take(MOST_FINDINGS) {
-        actions.extend(fixes_of(&document.now, &placed, finding));
+        actions.extend(fixes_of(&document.now, &placed, finding, editor));
     }
     // A name that the writer has vowelled needs no finding to go in the list.
     if actions.is_empty()
@@ -130,17 +131,17 @@ fn fixes(document: &Document, span: &Range<usize>) -> Vec<CodeAction> {
         && let Some(word) = placed.word_at(span.start).filter(|word| span.end <= placed.to_source(word.clone()).end)
         && placed.text()[word.clone()].contains(is_mark)
     {
-        actions.push(add_word(&document.now, &placed.text()[word]));
+        actions.push(add_word(&document.now, &placed.text()[word], editor));
     }
     actions
 }
 
 /// The suggestions, best first, then the ways to say that the text is right.
-fn fixes_of(snapshot: &Snapshot, placed: &Placed, finding: &Finding) -> Vec<CodeAction> {
+fn fixes_of(snapshot: &Snapshot, placed: &Placed, finding: &Finding, editor: Abilities) -> Vec<CodeAction> {
     let range = snapshot.text.range(placed.to_source(finding.span.clone()));
     let diagnostics = serde_json::from_value(json!([Diagnostic::of(range, finding)])).ok();
     let suggested = finding.suggestions.iter().enumerate().map(|(rank, text)| CodeAction {
-        title: if text.is_empty() { "Remove it".into() } else { format!("Write {}", isolated(text)) },
+        title: if text.is_empty() { "Remove it".into() } else { format!("Write {}", editor.isolated(text)) },
         kind: Some(CodeActionKind::QUICKFIX),
         edit: Some(workspace_edit(snapshot, placed.replacement(finding.span.clone(), text))),
         is_preferred: (rank == 0).then_some(true),
@@ -153,7 +154,7 @@ fn fixes_of(snapshot: &Snapshot, placed: &Placed, finding: &Finding) -> Vec<Code
         Code::SuspectMark | Code::Inconsistent => Some(written),
         Code::LowConfidence | Code::MissingMarks => finding.suggestions.first().map(String::as_str),
     };
-    actions.extend(listed.filter(|word| word.contains(is_mark)).map(|word| add_word(snapshot, word)));
+    actions.extend(listed.filter(|word| word.contains(is_mark)).map(|word| add_word(snapshot, word, editor)));
     let (uri, version) = (snapshot.uri.clone(), snapshot.version);
     let ignore = Command::Ignore { uri, version, range, code: finding.code };
     actions.push(commanded(

@@ -6,10 +6,11 @@ use shakkil_engine::{Engine, Translation, Word};
 use shakkil_text::sentence::sentence_at;
 use tower_lsp_server::ls_types::{Hover, HoverContents, MarkupContent, MarkupKind, TextDocumentPositionParams};
 
-use super::{Target, isolated, likelihood};
+use super::{Target, likelihood};
 use crate::lsp::models::Lane;
 use crate::lsp::server::Server;
 use crate::lsp::session::{Result, failure};
+use crate::lsp::settings::Abilities;
 
 const MOST_READINGS: usize = 4;
 /// A less likely reading is not worth a row.
@@ -29,9 +30,9 @@ struct Row {
 impl Server {
     pub async fn describe(&self, at: TextDocumentPositionParams) -> Result<Option<Hover>> {
         let Some(target) = self.target(&at)? else { return Ok(None) };
-        let (translates, markdown) = {
+        let (translates, editor) = {
             let state = self.session.state();
-            (state.settings.hover_translation, state.abilities.markdown)
+            (state.settings.hover_translation, state.abilities)
         };
         let sentence = translates.then(|| context(target.placed.text(), &target.word)).flatten().map(String::from);
         let translation = async {
@@ -40,8 +41,8 @@ impl Server {
         };
         let (rows, translation) = tokio::try_join!(self.rows(target.clone()), translation)?;
         self.session.with_same(&target.snapshot, |_| ())?;
-        let kind = if markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
-        let contents = HoverContents::Markup(MarkupContent { kind, value: write(&rows, translation, markdown) });
+        let kind = if editor.markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
+        let contents = HoverContents::Markup(MarkupContent { kind, value: write(&rows, translation, editor) });
         Ok(Some(Hover { contents, range: Some(target.range()) }))
     }
 
@@ -81,11 +82,12 @@ pub fn context<'a>(passage: &'a str, word: &Range<usize>) -> Option<&'a str> {
     passage.get(start..end)
 }
 
-fn write(rows: &[Row], translation: Option<Translation>, markdown: bool) -> String {
+fn write(rows: &[Row], translation: Option<Translation>, editor: Abilities) -> String {
+    let markdown = editor.markdown;
     let text = |text: &str| if markdown { escaped(text) } else { text.into() };
     let strong = if markdown { "**" } else { "" };
     let row = |(at, Row { reading, note, gloss }): (usize, &Row)| {
-        let word = isolated(&text(reading));
+        let word = editor.isolated(&text(reading));
         let word = if at == 0 { format!("{strong}{word}{strong}") } else { format!("- {word}") };
         let gloss = gloss.as_ref().map_or(String::new(), |gloss| format!(" · {}", text(gloss)));
         format!("{word} {note}{gloss}\n{}", if at == 0 { "\n" } else { "" })
@@ -131,7 +133,7 @@ mod tests {
     #[test]
     fn an_unsure_translation_says_so() {
         let rows = [Row { reading: "قَلَمٌ".into(), note: likelihood(0.87), gloss: Some("pen".into()) }];
-        let hover = |unsure| write(&rows, Some(Translation { text: "A pen.".into(), unsure }), false);
+        let hover = |unsure| write(&rows, Some(Translation { text: "A pen.".into(), unsure }), Abilities::default());
         assert_eq!(hover(false), "\u{2068}قَلَمٌ\u{2069} 87% · pen\n\nA pen.");
         assert!(hover(true).ends_with("A pen.\n\nThis translation is unsure."));
     }

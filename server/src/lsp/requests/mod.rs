@@ -76,8 +76,3 @@ fn likelihood(probability: f32) -> String {
         percent => format!("{percent}%"),
     }
 }
-
-/// Keeps Arabic from reordering the digits and punctuation around it.
-fn isolated(arabic: &str) -> String {
-    format!("\u{2068}{arabic}\u{2069}")
-}
