@@ -80,7 +80,8 @@ impl Document {
                     self.book_state = tick();
                 }
                 let inconsistent = self.book.findings(placed.text(), &analysis, style, checks);
-                let old = entry.report.replace(Box::new(Report { analysis, inconsistent }));
+                let report = (analysis != Analysis::default()).then(|| Box::new(Report { analysis, inconsistent }));
+                let old = std::mem::replace(&mut entry.report, report);
                 self.retired.extend(old.map(|old| old.analysis));
                 entry.waiting = None;
             });

@@ -29,7 +29,7 @@ pub struct Entry {
     passage: Arc<Passage>,
     /// The revision since which it has waited to be analysed.
     pub waiting: Option<u64>,
-    /// While the entry waits, that of an earlier house style.
+    /// `None` if there is nothing to keep. While the entry waits, that of an earlier house style.
     pub report: Option<Box<Report>>,
 }
 
