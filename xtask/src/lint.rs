@@ -20,10 +20,7 @@ pub fn run() -> Result<()> {
     };
 
     steps.check("rustfmt", cmd!(sh, "cargo fmt --all --check").run());
-    let without = match steps.need("clippy on the trainer", torch::provide(&sh)) {
-        Some(()) => None,
-        None => Some("--exclude=shakkil-train"),
-    };
+    let without = torch::provide_or_exclude(&sh, &mut steps);
     steps
         .check("clippy", cmd!(sh, "cargo clippy --locked --workspace {without...} --all-targets -- -D warnings").run());
 

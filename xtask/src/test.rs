@@ -76,10 +76,7 @@ pub fn run(args: &Args) -> Result<()> {
 fn rust(steps: &mut Steps) -> Result<()> {
     let sh = tools::shell()?;
     steps.need("Neovim", NEOVIM.provide(&sh));
-    let without = match steps.need("the trainer", torch::provide(&sh)) {
-        Some(()) => None,
-        None => Some("--exclude=shakkil-train"),
-    };
+    let without = torch::provide_or_exclude(&sh, steps);
     let outcome = noting_skips(cmd!(sh, "cargo test --locked --workspace {without...} --no-fail-fast"), steps);
     steps.check("the crates", outcome);
     Ok(())

@@ -7,13 +7,19 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
+use crate::steps::Steps;
 use crate::tools::{self, PYTHON};
 
 /// The version that the `tch` crate binds.
 const VERSION: &str = "2.11.0";
 
+/// The flag that leaves the trainer out of a workspace command, if libtorch cannot be had.
+pub fn provide_or_exclude(sh: &Shell, steps: &mut Steps) -> Option<&'static str> {
+    steps.need("the trainer", provide(sh)).is_none().then_some("--exclude=shakkil-train")
+}
+
 /// Lets cargo build and run the trainer in `sh`.
-pub fn provide(sh: &Shell) -> Result<()> {
+fn provide(sh: &Shell) -> Result<()> {
     if libraries(sh).is_err() {
         tools::prepend(sh, "PATH", &tools::venv("torch", &[&format!("torch=={VERSION}"), "numpy", "setuptools"])?)?;
     }

@@ -24,7 +24,14 @@ const page = new Page({
     Promise.resolve({ version: 0, total: passages.length, passages: passages.slice(start, start + count) }),
   readings: ({ findings, word }) => {
     const texts = [...findings.flatMap(({ suggestions }) => suggestions), ...(word ? [word.reading] : [])];
-    return Promise.resolve(texts.map((text) => ({ text, gloss: glosses[text] ?? null })));
+    const known = word && findings.every(({ code }) => code === "low-confidence") ? word : undefined;
+    return Promise.resolve(
+      texts.map((text) => ({
+        text,
+        gloss: glosses[text] ?? null,
+        probability: text === known?.reading ? known.percent / 100 : undefined,
+      })),
+    );
   },
   translate: (spot) =>
     Promise.resolve(
