@@ -1,6 +1,7 @@
 //! Dictionary marks for bare text: a letter gets a mark only where every known reading of its word agrees.
 
 use shakkil_text::Mark;
+use shakkil_text::convention::lengthens;
 use shakkil_text::render::Marks;
 use shakkil_text::symbol::Symbol;
 
@@ -36,7 +37,15 @@ pub fn agreed(letters: &[Symbol], uses: &Uses, analyses: impl Iterator<Item = Ma
         false => Mark::NONE,
     };
     let at = |at: usize| readings.iter().filter(|_| at < judged).map(|reading| reading[at]).reduce(both);
-    (0..letters.len()).map(|letter| at(letter).unwrap_or_default()).collect()
+    let mut marks: Vec<Mark> = (0..letters.len()).map(|letter| at(letter).unwrap_or_default()).collect();
+    // A waw or ya left open after its own vowel would be read as long, so that vowel is left open too.
+    for at in 1..letters.len() {
+        let open = marks[at] == Mark::NONE && readings.iter().any(|reading| reading[at] != Mark::NONE);
+        if open && lengthens(marks[at - 1], letters[at]) {
+            marks[at - 1] = marks[at - 1].with_vowel(Mark::NONE);
+        }
+    }
+    marks
 }
 
 #[cfg(test)]
@@ -61,6 +70,12 @@ mod tests {
         check("", "مُعَلِّمٌ مُعَلَّمٍ", "معلم", "مُعَلّم");
         check("كُتُبٌ", "كَتَبَ", "كتب", "كتب");
         check(&format!("{}كُتُبٌ", "كَتَبَ ".repeat(20)), "كَتَبَ", "كتب", "كَتَبَ");
+    }
+
+    #[test]
+    fn an_open_letter_is_never_made_to_look_like_a_long_vowel() {
+        check("", "قَاضِي قَاضِيَ", "قاضي", "قَاضي");
+        check("", "كَبِيرٌ كَبِيرُ", "كبير", "كَبِير");
     }
 
     #[test]
