@@ -28,4 +28,12 @@ macro_rules! scenarios {
     )*};
 }
 
-scenarios!(the_main_job, selections, commands, marks_as_typed, a_stale_edit_is_refused, health_and_help);
+scenarios!(
+    the_main_job,
+    selections,
+    commands,
+    marks_as_typed,
+    a_stale_edit_is_refused,
+    manuscript_syntax,
+    health_and_help
+);

@@ -156,6 +156,14 @@ function scenarios.a_stale_edit_is_refused()
   await_line(1, "ثم " .. BARE)
 end
 
+function scenarios.manuscript_syntax()
+  open("one.shakkil", { "# باب", "// ملاحظة", "صدر * عجز", "نثر" })
+  await("vim.bo.filetype", "shakkil")
+  for line, group in ipairs({ "shakkilHeading", "shakkilNote", "shakkilVerse", "" }) do
+    await(("vim.fn.synIDattr(vim.fn.synID(%d, 1, 0), 'name')"):format(line), group)
+  end
+end
+
 function scenarios.health_and_help()
   open("one.txt", { BARE })
   lua("vim.cmd.checkhealth('shakkil')")

@@ -27,9 +27,11 @@ impl Server {
         let items = readings.readings.into_iter().enumerate().map(|(rank, reading)| {
             let mut edits = target.placed.replacement(readings.span.clone(), &reading.text);
             edits.iter_mut().for_each(|Edit { span: at, .. }| *at = at.start - span.start..at.end - span.start);
+            let note = Some(likelihood(reading.probability));
             CompletionItem {
                 kind: Some(CompletionItemKind::TEXT),
-                detail: Some(likelihood(reading.probability)),
+                detail: note.clone(),
+                label_details: Some(CompletionItemLabelDetails { detail: None, description: note }),
                 sort_text: Some(format!("{rank:02}")),
                 preselect: (rank == 0).then_some(true),
                 // The readings already agree with the typed marks; an editor's own filter would drop them.
