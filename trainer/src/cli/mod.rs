@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::diacritizer::{label, lexicon};
+use crate::diacritizer::{assess, label, lexicon};
 
 /// Prepares data, and trains, scores and exports Shakkil's models.
 #[derive(clap::Parser)]
@@ -24,6 +24,7 @@ pub enum Command {
     Export(export::Args),
     Glossary(crate::translator::dictionary::Args),
     Eval(eval::Args),
+    Assess(assess::Args),
     Label(label::Args),
     Lexicon(lexicon::Args),
     Plot(plot::Args),
@@ -39,6 +40,7 @@ impl Command {
             Self::Export(args) => export::run(args),
             Self::Glossary(args) => crate::translator::dictionary::run(args),
             Self::Eval(args) => eval::run(args),
+            Self::Assess(args) => assess::run(args),
             Self::Label(args) => label::run(args),
             Self::Lexicon(args) => lexicon::run(args),
         }

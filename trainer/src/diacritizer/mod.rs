@@ -1,5 +1,6 @@
 //! Shakkil's own diacritizer.
 
+pub mod assess;
 mod export;
 mod inputs;
 pub mod label;
@@ -10,3 +11,6 @@ mod network;
 pub use export::export;
 pub use inputs::Inputs;
 pub use network::{Shape, forward};
+
+#[cfg(test)]
+mod tests;

@@ -141,7 +141,7 @@ mod tests {
 
     #[test]
     fn a_name_gets_the_vowels_that_its_spelling_shows() {
-        for expected in ["مَارْتِينْ", "تُورِينُو", "بُولِيفْيَا", "برِيستُولْ", "وِيلِينغتُونْ"]
+        for expected in ["مَارْتِينْ", "تُورِينُو", "بُولِيفْيَا", "برِيسْتُولْ", "وِيلِينغتُونْ"]
         {
             let bare = shakkil_text::strip(expected);
             let line = Line::read(&bare);

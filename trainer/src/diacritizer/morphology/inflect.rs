@@ -25,7 +25,7 @@ pub fn inflect(letters: &[Symbol], stem_at: Range<usize>, [prefix, stem, suffix]
     let imperfect_prefix = usize::from(prefix.category.starts_with("IVPref"));
     let particles = stem_at.start - imperfect_prefix;
     if tag.state == State::Article {
-        add_article(letters, stem_at.start, &mut marks);
+        add_article(&spelled, stem_at.start, &mut marks);
     }
     let word = Word { letters, stem, suffix, stem_end: stem_at.end };
     let endings = if tag.kind.is_nominal() { word.decline(tag, &marks) } else { word.conjugate(tag, &marks) };

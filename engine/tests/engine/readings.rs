@@ -1,0 +1,82 @@
+//! What words are read as.
+
+use shakkil_engine::{Book, Checks};
+use shakkil_text::style::{Convention, Fathatan, Marking};
+use shakkil_text::{Line, Mark, Style};
+
+use crate::{ENGINE, diacritized, listing, styled};
+
+#[test]
+fn every_case_of_a_known_fault_is_read_rightly() {
+    let mut wrong = Vec::new();
+    for row in include_str!("../../../tests/cases/readings.jsonl").lines() {
+        let case: serde_json::Value = serde_json::from_str(row).unwrap();
+        let output = diacritized(case["input"].as_str().unwrap());
+        if Line::read(&output).typed() != Line::read(case["expected"].as_str().unwrap()).typed() {
+            wrong.push(format!("{}: {output}", case["about"]));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_typed_mark_steers_its_neighbours() {
+    assert_eq!(diacritized("فتح الرجل الباب."), "فَتَحَ الرَّجُلُ الْبَابَ.");
+    assert_eq!(diacritized("فُتح الباب."), "فُتِحَ الْبَابُ.");
+}
+
+#[test]
+fn the_conventions_differ_in_hamza_and_helping_vowels() {
+    let corpus = Style { convention: Convention::Corpus, ..Style::default() };
+    assert_eq!(diacritized("خرج من البيت إلى المسجد"), "خَرَجَ مِنَ الْبَيْتِ إِلَى الْمَسْجِدِ");
+    assert_eq!(styled("خرج من البيت إلى المسجد", &corpus), "خَرَجَ مِنْ الْبَيْتِ إلَى الْمَسْجِدِ");
+}
+
+#[test]
+fn the_thing_counted_agrees_with_its_digits() {
+    assert!(diacritized("شاركت في المؤتمر 25 دولة.").ends_with("25 دَوْلَةً."));
+    assert!(diacritized("شاركت في المؤتمر ٣٠٠ دولة.").ends_with("٣٠٠ دَوْلَةٍ."));
+}
+
+#[test]
+fn a_house_style_decides_how_much_is_marked() {
+    let marking = |marking| Style { marking, ..Style::default() };
+    let text = "قرأ الطالب كتابا في المكتبة.";
+    assert_eq!(styled(text, &marking(Marking::NoCaseEndings)), "قَرَأ الطَّالِب كِتَابا فِي الْمَكْتَبَة.");
+    assert_eq!(styled(text, &marking(Marking::Pausal)), "قَرَأَ الطَّالِبُ كِتَابًا فِي الْمَكْتَبَة.");
+    assert_eq!(styled("وُلد الطفل في المدينة", &marking(Marking::Ambiguous)), "وُلِد الطفل في المدينة");
+    assert!(styled(text, &Style { fathatan: Fathatan::OnAlif, ..Style::default() }).contains("كِتَاباً"));
+}
+
+#[test]
+fn the_word_list_fixes_a_reading_after_particles_but_yields_to_typed_marks() {
+    let style = listing("حُسُن");
+    assert!(styled("سلمت على حسن.", &style).contains(" حُسُن"));
+    assert!(styled("مررت بحسن.", &style).contains(" بِحُسُن"));
+    assert!(styled("سلمت على حَسن.", &style).contains(" حَسَن"));
+}
+
+#[test]
+fn quranic_script_and_abbreviations_are_left() {
+    let verse = "﴿ذَٰلِكَ ٱلْكِتَٰبُ لَا رَيْبَ ۛ فِيهِ ۛ هُدًى لِّلْمُتَّقِينَ﴾";
+    assert!(diacritized(&format!("قال تعالى: {verse}")).ends_with(&format!("تَعَالَى: {verse}")));
+    assert!(diacritized("توفي سنة 256 هـ.").ends_with(" هـ."));
+}
+
+#[test]
+fn completions_are_whole_words_that_agree_with_what_is_typed() {
+    let found = ENGINE.completions("قرأت كُتب", "قرأت ".len(), &Style::default(), 5).unwrap().unwrap();
+    assert!(found.readings.len() > 1 && found.readings[0].text.starts_with("كُتُب"));
+    assert!(found.readings.iter().all(|reading| Line::read(&reading.text).typed()[0] == Mark::DAMMA));
+    assert!(found.readings.is_sorted_by(|a, b| a.probability >= b.probability));
+}
+
+#[test]
+fn a_name_vowelled_once_is_offered_first() {
+    let (style, mut book) = (Style::default(), Book::default());
+    book.add(&ENGINE.analyze(&["وصل زُرْكُمَانُ أمس"], &style, &Checks::default()).unwrap()[0]);
+    let passage = "قلت لزركمان";
+    let mut found = ENGINE.completions(passage, passage.len(), &style, 5).unwrap().unwrap();
+    book.prefer(passage, &mut found, &style);
+    assert!(found.readings[0].text.starts_with("لِزُرْكُمَان"), "{found:?}");
+}
