@@ -87,7 +87,7 @@ pub struct Checks {
 
 impl Default for Checks {
     fn default() -> Self {
-        Self { confidence_threshold: 0.5, ignores: Default::default() }
+        Self { confidence_threshold: 0.4, ignores: Default::default() }
     }
 }
 

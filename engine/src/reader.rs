@@ -1,7 +1,10 @@
 //! Decides how each open word is read.
 
+use std::cell::LazyCell;
+
 use shakkil_text::line::Unit;
 use shakkil_text::render::{Marks, written};
+use shakkil_text::spelling::has_cluster;
 use shakkil_text::style::{Convention, Marking};
 use shakkil_text::{Mark, Style};
 
@@ -10,11 +13,15 @@ use crate::lexicon::Lexicon;
 use crate::network::Network;
 use crate::runtime::Runtime;
 use crate::search::{Candidate, search};
-use crate::weigh::{K, Scales};
+use crate::weigh::Scales;
 use crate::{Result, Scores};
 
 /// How far below the best score a reading can still win.
 pub const REACH: f32 = 9.0;
+/// A reading that leads the next by more than this is not weighed.
+const CONTEST: f32 = 6.0;
+/// The network is surer than it should be on modern text. Scores divided by this give odds that hold there.
+const TEMPERATURE: f32 = 1.8;
 
 /// One way to write a word.
 #[derive(Clone, Copy, Debug)]
@@ -79,16 +86,18 @@ impl Reader {
         let mut candidates = search(word, &draft.hints[word.range()], scores, style.convention, reach);
         let sparing = style.marking == Marking::Ambiguous;
         // Most words have no rival reading, and need no lexicon.
-        let contested = candidates.get(1).is_some_and(|second| second.score > candidates[0].score - K[6]);
-        let scales = (contested || sparing || shakkil_text::spelling::has_cluster(&candidates[0].marks))
-            .then(|| self.scales(word, style.convention));
-        scales.iter().for_each(|scales| scales.weigh(&mut candidates));
+        let contested = candidates.get(1).is_some_and(|second| second.score > candidates[0].score - CONTEST)
+            || has_cluster(&candidates[0].marks);
+        let scales = LazyCell::new(|| self.scales(word, style.convention));
+        if contested {
+            scales.weigh(&mut candidates);
+        }
         let typed = &draft.marks[word.range()];
-        let write = |reading: &[Mark]| match &scales {
-            Some(scales) if sparing && scales.is_obvious(reading) => typed.into(),
-            _ => written(word, typed, reading, style),
+        let write = |reading: &[Mark]| {
+            if sparing && scales.is_obvious(reading) { typed.into() } else { written(word, typed, reading, style) }
         };
-        let mut choices = merge(&candidates, write);
+        let trust = if most > 1 { scales.trust(&candidates[0].marks) } else { 1.0 };
+        let mut choices = merge(&candidates, trust, write);
         choices.truncate(most);
         choices.shrink_to_fit();
         choices
@@ -96,12 +105,12 @@ impl Reader {
 }
 
 /// Turns scores, best first, into the probabilities of what `write` makes of each reading.
-pub fn merge(candidates: &[Candidate], write: impl Fn(&[Mark]) -> Marks) -> Vec<Choice> {
-    let weight = |candidate: &Candidate| ((candidate.score - candidates[0].score) / K[5]).exp();
+fn merge(candidates: &[Candidate], trust: f32, write: impl Fn(&[Mark]) -> Marks) -> Vec<Choice> {
+    let weight = |candidate: &Candidate| ((candidate.score - candidates[0].score) / TEMPERATURE).exp();
     let total: f32 = candidates.iter().map(weight).sum();
     let mut choices: Vec<Choice> = Vec::new();
     for candidate in candidates {
-        let (marks, probability) = (write(&candidate.marks), weight(candidate) / total);
+        let (marks, probability) = (write(&candidate.marks), trust * weight(candidate) / total);
         match choices.iter_mut().find(|choice| choice.marks == marks) {
             Some(same) => same.probability += probability,
             None => choices.push(Choice { marks, probability }),

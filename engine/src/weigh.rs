@@ -10,15 +10,15 @@ use shakkil_text::style::Convention;
 use crate::lexicon::Known;
 use crate::search::Candidate;
 
-pub static K: std::sync::LazyLock<[f32; 12]> = std::sync::LazyLock::new(|| {
-    let mut k = [4.0, 2.0, 0.1, 2.0, 2.5, 1.0, 6.0, 5.0, 1.0, 0.5, 0.0, 0.0];
-    for (i, v) in k.iter_mut().enumerate() {
-        if let Ok(x) = std::env::var(format!("K{i}")) {
-            *v = x.parse().unwrap();
-        }
-    }
-    k
-});
+// Costs are in the network's own unit, the log of a probability. They were set on development text.
+/// The cost of a stem that the lexicon lacks.
+const UNKNOWN_STEM: f32 = 5.0;
+/// The cost of an ending that the lexicon lacks for a stem that it has.
+const UNKNOWN_ENDING: f32 = 3.0;
+/// The credit for each level of a known stem.
+const PER_LEVEL: f32 = 0.15;
+/// The cost of an ending that the number before it rules out.
+const AGAINST_NUMBER: f32 = 4.0;
 /// The cost of two sukuns in a row, which only a foreign name can have.
 const CLUSTER: f32 = 40.0;
 
@@ -60,6 +60,17 @@ impl<'a> Scales<'a> {
         level(true).is_some_and(|own| level(false).is_none_or(|other| own >= other + 3))
     }
 
+    /// The chance that the right reading is among those found, if `best` is the likeliest of them. It is
+    /// low for an unknown word, a name or a rare word.
+    pub fn trust(&self, best: &[Mark]) -> f32 {
+        match self.with_stem(&self.alone(best)).map(|known| (!known.entry.name, known.level())).max() {
+            None => 0.6,
+            Some((false, _)) => 0.8,
+            Some((true, 0..=3)) => 0.85,
+            Some((true, _)) => 0.995,
+        }
+    }
+
     fn cost(&self, marks: &[Mark]) -> f32 {
         let letters = self.word.letters();
         let marks: Marks = match self.convention {
@@ -70,12 +81,12 @@ impl<'a> Scales<'a> {
         let cluster = if has_cluster(&marks) && !is_foreign { CLUSTER } else { 0.0 };
         let alone = self.alone(&marks);
         let lexical = match self.with_stem(&alone).map(Known::level).max() {
-            None => K[0],
+            None => UNKNOWN_STEM,
             Some(level) => {
                 let whole = self
                     .with_stem(&alone)
                     .any(|known| known.marks == marks || joined(self.word, &known.marks) == marks);
-                (if whole { 0.0 } else { K[1] }) - K[2] * f32::from(level)
+                (if whole { 0.0 } else { UNKNOWN_ENDING }) - PER_LEVEL * f32::from(level)
             }
         };
         cluster + lexical + self.disagreement(&marks)
@@ -100,7 +111,7 @@ impl<'a> Scales<'a> {
         match (number % 100, marks[ending(self.word.letters(), marks)].vowel()) {
             (11.., Mark::KASRA | Mark::KASRATAN | Mark::DAMMATAN)
             | (..=10, Mark::FATHATAN | Mark::DAMMATAN)
-            | (0, Mark::FATHA) => K[4],
+            | (0, Mark::FATHA) => AGAINST_NUMBER,
             _ => 0.0,
         }
     }

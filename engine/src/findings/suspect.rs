@@ -15,11 +15,29 @@ use crate::batch::Piece;
 use crate::draft::Draft;
 use crate::reader::{REACH, Reader};
 use crate::search::{Candidate, search};
-use crate::weigh::{K, Scales};
+use crate::weigh::Scales;
 use crate::{Code, Finding, Result, Scores};
 
 /// The units before and after a suspect that its second reading sees.
 const WINDOW: [usize; 2] = [12, 6];
+
+// The rest are logs of odds, fitted to swapped vowels in development text.
+/// What the first pass must find against a word for it to be read again.
+const SUSPECT: f32 = 1.5;
+/// The cost of each changed mark after the first: a slip changes one.
+const FURTHER_CHANGE: f32 = 3.0;
+/// What both passes must find against an ending, and against a stem whose fix is a rare word.
+const ENDING_BAR: f32 = 6.1;
+const STEM_BAR: f32 = 11.8;
+/// How far each level of the fix lowers a stem's bar.
+const PER_LEVEL: f32 = 0.39;
+/// How far the bar falls if the word as typed is not in the lexicon.
+const UNKNOWN: f32 = 1.4;
+/// How far it rises for a name, and for a final sukun: writers differ on both.
+const NAME: f32 = 2.5;
+const FINAL_SUKUN: f32 = 5.0;
+/// The first pass's share in the verdict.
+const BLIND_SHARE: f32 = 0.15;
 
 /// A word's typed marks, set against the other ways to read it.
 struct Doubt {
@@ -115,7 +133,7 @@ fn first_look(reader: &Reader, passage: &str, word: Unit<'_>, scores: &[Scores],
     if claim.iter().zip(scores).all(is_best) {
         return None;
     }
-    doubt(reader, word, scores).filter(|doubt| doubt.odds > K[10]).map(Verdict::Suspect)
+    doubt(reader, word, scores).filter(|doubt| doubt.odds > SUSPECT).map(Verdict::Suspect)
 }
 
 fn readings(scales: &Scales<'_>, word: Unit<'_>, given: &[Mark], scores: &[Scores]) -> Vec<Candidate> {
@@ -128,7 +146,7 @@ fn doubt(reader: &Reader, word: Unit<'_>, scores: &[Scores]) -> Option<Doubt> {
     let (scales, claim) = (reader.scales(word, Convention::Standard), claimed(word));
     let own = readings(&scales, word, &claim, scores)[0].score;
     let mut rivals = readings(&scales, word, &vec![Mark::NONE; claim.len()], scores);
-    // A slip changes one mark, so the readings one mark away are the likeliest meant.
+    // The readings one mark away must be among them, however far they are from the best.
     for at in (0..claim.len()).filter(|&at| claim[at] != Mark::NONE) {
         let mut given = claim;
         given[at] = Mark::NONE;
@@ -136,7 +154,7 @@ fn doubt(reader: &Reader, word: Unit<'_>, scores: &[Scores]) -> Option<Doubt> {
     }
     rivals.retain_mut(|rival| {
         let changes = contradictions(&claim, &rival.marks).count();
-        rival.score -= K[8] * (changes as f32 - 1.0);
+        rival.score -= FURTHER_CHANGE * (changes as f32 - 1.0);
         changes > 0
     });
     rivals.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -161,27 +179,15 @@ fn judge(
     let in_ending = at >= ending(word.letters(), &best).min(ending(word.letters(), &claim));
     let scales = reader.scales(word, Convention::Standard);
     let known = |marks: &[Mark]| scales.with_stem(marks).map(|known| (known.level(), known.entry.name)).max();
-    let own = readings(&scales, word, &claim, scores)[0].marks;
-    if std::env::var("DUMP").is_ok() {
-        let f = |k: Option<(u8, bool)>| k.map_or("-1 0".to_string(), |(l, n)| format!("{l} {}", n as u8));
-        return Some(Finding::on(
-            word,
-            Code::SuspectMark,
-            format!(
-                "{} {} {} {} {} {} {} {}",
-                blind.odds,
-                shown.odds,
-                in_ending as u8,
-                contradictions(&claim, &best).count(),
-                f(known(&own)),
-                f(known(&best)),
-                claim[at].class(),
-                best[at].class()
-            ),
-            vec![corrected(passage, word, &best, style)],
-        ));
-    }
-    if (blind.odds + shown.odds) / 2.0 < K[7] {
+    let (typed, fix) = (known(&readings(&scales, word, &claim, scores)[0].marks), known(&best));
+    let allowances = [
+        (typed.is_none(), -UNKNOWN),
+        ([typed, fix].iter().flatten().any(|&(_, name)| name), NAME),
+        (in_ending && [claim[at], best[at]].contains(&Mark::SUKUN), FINAL_SUKUN),
+    ];
+    let bar = if in_ending { ENDING_BAR } else { STEM_BAR - PER_LEVEL * fix.map_or(0.0, |(level, _)| level.into()) };
+    let bar = allowances.iter().filter(|(applies, _)| *applies).fold(bar, |bar, (_, step)| bar + step);
+    if BLIND_SHARE * blind.odds + (1.0 - BLIND_SHARE) * shown.odds < bar {
         return None;
     }
     let part = if in_ending { "The ending" } else { "The stem" };
@@ -191,6 +197,7 @@ fn judge(
         claim[at].name(),
         best[at].name()
     );
-    let fixes = shown.rivals.iter().chain(&blind.rivals).map(|rival| corrected(passage, word, &rival.marks, style));
+    let plausible = shown.rivals.iter().filter(|rival| rival.score > shown.rivals[0].score - REACH);
+    let fixes = plausible.map(|rival| corrected(passage, word, &rival.marks, style));
     Some(Finding::on(word, Code::SuspectMark, message, fixes.collect()))
 }

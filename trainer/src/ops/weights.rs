@@ -46,8 +46,13 @@ impl<'a> Weights<'a> {
             Ok((name, TensorView::new(element, tensor.size().iter().map(|&size| size as usize).collect(), contents)?))
         });
         let about: HashMap<String, String> = about.clone().into_iter().collect();
-        let bytes = safetensors::serialize(views.collect::<Result<Vec<_>>>()?, Some(about))?;
+        let mut bytes = safetensors::serialize(views.collect::<Result<Vec<_>>>()?, Some(about))?;
         let (header, index) = SafeTensors::read_metadata(&bytes)?;
+        // With its keys in order, one checkpoint always gives the same file.
+        let json = &mut bytes[size_of::<u64>()..][..header];
+        let mut sorted: serde_json::Value = serde_json::from_slice(json)?;
+        sorted.sort_all_objects();
+        serde_json::to_writer(json, &sorted)?;
         Ok(Self {
             file: format!("{model}.weights"),
             bytes,

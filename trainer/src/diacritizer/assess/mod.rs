@@ -30,9 +30,8 @@ pub fn run(args: Args) -> Result<()> {
         let gold = data::lines(file)?;
         println!("{}", data::stem(file));
         let mut rng = rand::SeedableRng::seed_from_u64(args.seed);
-        for (name, figure) in
-            [writing::measure(&engine, &gold, &mut rng)?, proofreading::measure(&engine, &gold, &mut rng)?].concat()
-        {
+        let figures = [writing::measure(&engine, &gold, &mut rng)?, proofreading::measure(&engine, &gold, &mut rng)?];
+        for (name, figure) in figures.concat() {
             println!("  {name:<58}{figure:>7.2}");
         }
     }

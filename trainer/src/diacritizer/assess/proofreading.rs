@@ -43,15 +43,6 @@ pub fn measure(engine: &Engine, gold: &[String], rng: &mut StdRng) -> Result<Fig
         for (right, word) in Line::read(gold).words().zip(Line::read(spoilt).words()) {
             let finding = analysis.findings.iter().find(|it| it.span == word.span() && it.code == Code::SuspectMark);
             let first_fix = finding.and_then(|finding| finding.suggestions.first());
-            if std::env::var("DUMP").is_ok() {
-                eprintln!(
-                    "{} {} {} {}",
-                    (right.typed() != word.typed()) as u8,
-                    &spoilt[word.span()],
-                    first_fix.map_or("-", |f| f),
-                    finding.map_or("", |f| &f.message)
-                );
-            } //DUMP
             outcomes.push(Outcome {
                 swapped: right.typed() != word.typed(),
                 flagged: finding.is_some(),

@@ -67,7 +67,7 @@ impl Variants {
             let fewest = (counts.values().sum::<u32>() / 50).max(2);
             let mut inners: Vec<Marks> =
                 counts.into_iter().filter(|&(_, count)| count >= fewest).filter_map(|it| it.0).collect();
-            inners.sort_by(|a, b| a.cmp(b));
+            inners.sort_by_key(|inner| inner.to_vec());
             inners
         };
         Self(counts.into_iter().map(|(stem, counts)| (stem, common(counts))).collect())
