@@ -87,7 +87,8 @@ impl Reader {
         let sparing = style.marking == Marking::Ambiguous;
         // Most words have no rival reading, and need no lexicon.
         let contested = candidates.get(1).is_some_and(|second| second.score > candidates[0].score - CONTEST)
-            || has_cluster(&candidates[0].marks);
+            || has_cluster(&candidates[0].marks)
+            || word.before().is_some_and(|before| before.number().is_some());
         let scales = LazyCell::new(|| self.scales(word, style.convention));
         if contested {
             scales.weigh(&mut candidates);

@@ -6,6 +6,7 @@ use shakkil_text::line::Unit;
 use shakkil_text::render::Marks;
 use shakkil_text::spelling::{ending, has_cluster, stem};
 use shakkil_text::style::Convention;
+use shakkil_text::symbol::ALIF;
 
 use crate::lexicon::Known;
 use crate::search::Candidate;
@@ -18,7 +19,7 @@ const UNKNOWN_ENDING: f32 = 3.0;
 /// The credit for each level of a known stem.
 const PER_LEVEL: f32 = 0.15;
 /// The cost of an ending that the number before it rules out.
-const AGAINST_NUMBER: f32 = 4.0;
+const AGAINST_NUMBER: f32 = 7.0;
 /// The cost of two sukuns in a row, which only a foreign name can have.
 const CLUSTER: f32 = 40.0;
 
@@ -104,8 +105,11 @@ impl<'a> Scales<'a> {
     /// The thing counted is accusative after 11 to 99, and genitive after other numbers. The network sees no digits.
     fn disagreement(&self, marks: &[Mark]) -> f32 {
         let Some(number) = self.word.before().and_then(|before| before.number()) else { return 0.0 };
-        let is_year = (1001..2100).contains(&number) && number % 100 != 0;
-        if is_year || self.with_stem(marks).all(|known| known.front > 0 || known.entry.name) {
+        let is_year = (1001..2100).contains(&number) && (number % 100 != 0 || number >= 1900);
+        if is_year
+            || self.word.letters().ends_with(&[ALIF])
+            || self.with_stem(marks).all(|known| known.front > 0 || known.entry.name)
+        {
             return 0.0;
         }
         match (number % 100, marks[ending(self.word.letters(), marks)].vowel()) {

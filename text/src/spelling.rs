@@ -5,7 +5,7 @@ use crate::line::{State, Unit};
 use crate::mark::Mark;
 use crate::render::Marks;
 use crate::style::Convention;
-use crate::symbol::{self, ALIF, HAMZA_BELOW, LAM, MADDA, MAQSURA, MIM, SUN, Symbol, TA_MARBUTA, WAW, YA, of};
+use crate::symbol::{self, ALIF, BA, HAMZA_BELOW, LAM, MADDA, MAQSURA, MIM, NUN, SUN, Symbol, TA_MARBUTA, WAW, YA, of};
 
 /// عمرو, whose waw is silent.
 pub const AMR: [Symbol; 4] = [of('ع'), MIM, of('ر'), WAW];
@@ -41,7 +41,8 @@ pub fn tanwin_fits(letters: &[Symbol], at: usize, mark: Mark) -> bool {
 
 /// Whether an Arabic word can have `mark` on the letter at `at`, after the mark `before`.
 pub fn can_follow(letters: &[Symbol], at: usize, before: Mark, mark: Mark) -> bool {
-    let opens_with_cluster = at == 0 && (mark == Mark::SUKUN || mark.is_doubled());
+    // بن between two names is ابن without its joining alif.
+    let opens_with_cluster = at == 0 && (mark == Mark::SUKUN && letters != [BA, NUN] || mark.is_doubled());
     let letter_fits = match letters[at] {
         ALIF | MADDA => mark == Mark::NONE,
         HAMZA_BELOW => matches!(mark, Mark::NONE | Mark::KASRA | Mark::KASRATAN),
@@ -128,7 +129,7 @@ mod tests {
         for word in ["كْتَبَ", "تُحْسِّنُ", "كِتًابُ", "مَدْرَسْةٌ", "إَلَى"] {
             assert!(!possible(word), "{word}");
         }
-        for word in ["كِتَابًا", "عَمْرٍو", "دَابَّةٌ", "شَيْءٌ"] {
+        for word in ["كِتَابًا", "عَمْرٍو", "دَابَّةٌ", "بْنِ", "شَيْءٌ"] {
             assert!(possible(word), "{word}");
         }
     }

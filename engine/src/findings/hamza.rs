@@ -8,7 +8,7 @@ use crate::lexicon::{Known, Lexicon};
 use crate::{Code, Finding};
 
 /// By how many levels of the lexicon the spelling with a hamza must be commoner than a known word without one.
-const LEAD: u8 = 8;
+const LEAD: u8 = 6;
 /// How common it must be, if the word is unknown as it stands. Unknown words are often names.
 const LEAST: u8 = 4;
 

@@ -20,13 +20,8 @@ const SURE: f32 = 0.98;
 pub fn find(draft: &Draft<'_>, word: Unit<'_>, choices: &[Choice], style: &Style, checks: &Checks) -> Option<Finding> {
     let best = choices[0];
     let finding = |code, message| {
-        let changes = choices.iter().filter(|choice| *choice.marks != *word.typed());
-        Finding::on(
-            word,
-            code,
-            message,
-            changes.map(|choice| word.spell(draft.text, &choice.marks, style.order)).collect(),
-        )
+        let spellings = choices.iter().map(|choice| word.spell(draft.text, &choice.marks, style.order));
+        Finding::on(word, code, message, spellings.filter(|spelling| *spelling != draft.text[word.span()]).collect())
     };
     if style.marking != Marking::Ambiguous && *best.marks != *word.typed() && is_missed(word, &best.marks) {
         let message = "This word has no marks, though the words around it have.".into();

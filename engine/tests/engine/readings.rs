@@ -4,7 +4,7 @@ use shakkil_engine::{Book, Checks};
 use shakkil_text::style::{Convention, Fathatan, Marking};
 use shakkil_text::{Line, Mark, Style};
 
-use crate::{ENGINE, diacritized, listing, styled};
+use crate::{ENGINE, diacritized, listing, shadda_first, styled};
 
 #[test]
 fn every_case_of_a_known_fault_is_read_rightly() {
@@ -21,7 +21,7 @@ fn every_case_of_a_known_fault_is_read_rightly() {
 
 #[test]
 fn a_typed_mark_steers_its_neighbours() {
-    assert_eq!(diacritized("فتح الرجل الباب."), "فَتَحَ الرَّجُلُ الْبَابَ.");
+    assert_eq!(diacritized("فتح الرجل الباب."), shadda_first("فَتَحَ الرَّجُلُ الْبَابَ."));
     assert_eq!(diacritized("فُتح الباب."), "فُتِحَ الْبَابُ.");
 }
 
@@ -42,8 +42,8 @@ fn the_thing_counted_agrees_with_its_digits() {
 fn a_house_style_decides_how_much_is_marked() {
     let marking = |marking| Style { marking, ..Style::default() };
     let text = "قرأ الطالب كتابا في المكتبة.";
-    assert_eq!(styled(text, &marking(Marking::NoCaseEndings)), "قَرَأ الطَّالِب كِتَابا فِي الْمَكْتَبَة.");
-    assert_eq!(styled(text, &marking(Marking::Pausal)), "قَرَأَ الطَّالِبُ كِتَابًا فِي الْمَكْتَبَة.");
+    assert_eq!(styled(text, &marking(Marking::NoCaseEndings)), shadda_first("قَرَأ الطَّالِب كِتَابا فِي الْمَكْتَبَة."));
+    assert_eq!(styled(text, &marking(Marking::Pausal)), shadda_first("قَرَأَ الطَّالِبُ كِتَابًا فِي الْمَكْتَبَة."));
     assert_eq!(styled("وُلد الطفل في المدينة", &marking(Marking::Ambiguous)), "وُلِد الطفل في المدينة");
     assert!(styled(text, &Style { fathatan: Fathatan::OnAlif, ..Style::default() }).contains("كِتَاباً"));
 }

@@ -14,7 +14,8 @@ use shakkil_text::render::Marks;
 use shakkil_text::spelling::{is_possible, stem};
 use shakkil_text::symbol::Symbol;
 
-use super::morphology::{Analyser, Analysis, Kind, Uses};
+use super::morphology::{Analyser, Kind, Uses};
+use crate::cli::DataFolder;
 use crate::data;
 
 /// A reading that the analyser lacks needs this many uses, since corpora have slips.
@@ -23,12 +24,10 @@ const FEWEST_USES: u32 = 2;
 /// Derives the diacritizer's lexicon of readings
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files of vowelled text. A file given twice counts twice
-    #[arg(required = true)]
+    /// More files of vowelled text, besides the data folder's, such as what `label` writes
     text: Vec<PathBuf>,
-    /// Lists of vowelled words, whose readings are taken for the words that the text has
-    #[arg(long, num_args = 1..)]
-    dictionary: Vec<PathBuf>,
+    #[command(flatten)]
+    folder: DataFolder,
     /// The folder with the tables of Buckwalter's analyser
     #[arg(long, value_name = "DIR")]
     analyser: PathBuf,
@@ -39,7 +38,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let mut analyser = Analyser::load(&args.analyser)?;
-    let (written, listed) = (count(&args.text)?, count(&args.dictionary)?);
+    let find = |name| data::find(&args.folder.data, name);
+    // There is so little news that a reading seen there once must count.
+    let written = count(&[data::walk(&find("vowelled")?)?, vec![find("vowelled/news")?], args.text].concat())?;
+    let listed = count(&[find("dictionary/wiktionary_forms")?])?;
     analyser.learn(&written);
     let parts: Vec<_> =
         written.0.par_iter().flat_map_iter(|(letters, uses)| without_fronts(&analyser, letters, uses)).collect();
@@ -67,11 +69,21 @@ type Part = (Vec<Symbol>, Option<(Marks, u32)>);
 
 /// Every word proper that a written word may hold, with the readings that it was seen in.
 fn without_fronts(analyser: &Analyser, letters: &[Symbol], uses: &FxHashMap<Marks, u32>) -> Vec<Part> {
-    let analyses = exact(analyser, letters);
+    let (respelled, mut analyses): (Vec<_>, Vec<_>) =
+        analyser.readings(letters).into_iter().partition(|it| it.respelled);
+    analyses.retain(|analysis| is_possible(letters, &analysis.marks));
+    // A word that has lost its hamza must stay unknown, or the loss could not be found.
+    if analyses.is_empty() && !respelled.is_empty() {
+        return Vec::new();
+    }
     let starts: FxHashSet<usize> = analyses.iter().map(|analysis| analysis.particles).collect();
     let mut parts: Vec<Part> = starts.into_iter().map(|start| (letters[start..].into(), None)).collect();
     for (marks, &count) in uses {
         let analysed = analyses.iter().find(|analysis| stem(letters, &analysis.marks) == stem(letters, marks));
+        if analysed.is_none() && respelled.iter().any(|analysis| stem(letters, &analysis.marks) == stem(letters, marks))
+        {
+            continue;
+        }
         let splits = fronts(letters).into_iter().filter_map(|front| {
             let mut rest = Marks::from(&marks[front.length()..]);
             rest[0] = rest[0].vowel();
@@ -84,12 +96,6 @@ fn without_fronts(analyser: &Analyser, letters: &[Symbol], uses: &FxHashMap<Mark
     parts
 }
 
-fn exact(analyser: &Analyser, letters: &[Symbol]) -> Vec<Analysis> {
-    let mut analyses = analyser.readings(letters);
-    analyses.retain(|analysis| !analysis.respelled && is_possible(letters, &analysis.marks));
-    analyses
-}
-
 /// The keys and values of one word proper.
 fn entries(
     analyser: &Analyser,
@@ -97,8 +103,8 @@ fn entries(
     uses: &FxHashMap<Marks, u32>,
     listed: &Uses,
 ) -> Vec<(Vec<u8>, u64)> {
-    let mut analyses = exact(analyser, letters);
-    analyses.retain(|analysis| analysis.particles == 0);
+    let mut analyses = analyser.readings(letters);
+    analyses.retain(|it| it.particles == 0 && !it.respelled && is_possible(letters, &it.marks));
     let mut by_stem = FxHashMap::<Marks, u32>::default();
     uses.iter().for_each(|(marks, count)| *by_stem.entry(stem(letters, marks)).or_default() += count);
     // A reading must be more than a slip in copying a common word.

@@ -26,12 +26,26 @@ impl Folder {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// Writes `tables`, an analyser that knows three nouns.
+    pub fn write_tables(&self) {
+        for (table, rows) in [
+            ("dictPrefixes", "\t\tPref-0\t\nAl\tAl\tNPref-Al\tthe <pos>Al/DET+</pos>"),
+            ("dictSuffixes", "\t\tSuff-0\t"),
+            ("dictStems", "qlm\tqalam\tN\tpen\nElm\tEalam\tN\tflag\nElm\tEilom\tN\tknowledge"),
+            ("tableAB", "Pref-0 N\nNPref-Al N"),
+            ("tableAC", "Pref-0 Suff-0\nNPref-Al Suff-0"),
+            ("tableBC", "N Suff-0"),
+        ] {
+            self.write(&format!("tables/{table}"), rows);
+        }
+    }
+
     /// With `data`, which has the sentences under every name that a recipe reads, and `recipes`.
     pub fn with_data() -> Self {
         let folder = Self::empty();
         let vowelled_sets = "tashkeela_sentences tashkeela_books hadith poetry quran stories bible modern_books news";
         let texts = vowelled_sets.split(' ').map(|name| format!("vowelled/{name}"));
-        let others = "weakly_marked/wikipedia paper/lines/tashkeela_books paper/split/tashkeela_books test/fadel_val \
+        let others = "weakly_marked/wikipedia weakly_marked/labelled paper/lines/tashkeela_books paper/split/tashkeela_books test/fadel_val \
                       test/wikinews2014";
         for name in texts.chain(others.split(' ').map(String::from)) {
             folder.write(&format!("data/{name}.txt"), vowelled() + "ذَهَب الولَد\n");

@@ -2,6 +2,7 @@
 
 mod eval;
 mod fixture;
+mod modern;
 mod prepare;
 mod recipes;
 mod runs;

@@ -66,16 +66,7 @@ fn pairs_are_gathered_filtered_and_given_marks() {
 #[test]
 fn bare_text_gets_the_marks_that_are_certain() {
     let folder = folder();
-    for (table, rows) in [
-        ("dictPrefixes", "\t\tPref-0\t"),
-        ("dictSuffixes", "\t\tSuff-0\t"),
-        ("dictStems", "qlm\tqalam\tN\tpen\nElm\tEalam\tN\tflag\nElm\tEilom\tN\tknowledge"),
-        ("tableAB", "Pref-0 N"),
-        ("tableAC", "Pref-0 Suff-0"),
-        ("tableBC", "N Suff-0"),
-    ] {
-        folder.write(&format!("tables/{table}"), rows);
-    }
+    folder.write_tables();
     folder.write("data/vowelled/news.txt", "دَفْتَرٌ، دَفْتَرٍ، دَفْتَرُ");
     folder.write("bare.txt", "قلم، علم، عِلم، دفتر، مسطرة");
     folder.run("prepare --data data --bare bare.txt --analyser tables --out out");

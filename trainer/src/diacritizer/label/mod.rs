@@ -15,18 +15,34 @@ use shakkil_engine::{Engine, Job, Options};
 use shakkil_text::{Line, strip};
 
 use super::morphology::Analyser;
+use crate::cli::DataFolder;
 use crate::data;
 use vocabulary::Vocabulary;
+
+/// The vowelled files that syntax is learnt from. What is read last counts most, so the modern ones come again.
+const SYNTAX: [&str; 8] =
+    ["tashkeela_books", "bible", "stories", "modern_books", "news", "modern_books", "news", "news"];
+/// The sources of sentence pairs whose Arabic is modern prose that people wrote.
+const MODERN_PAIRS: [&str; 10] = [
+    "wikipedia",
+    "wikipedia-mined",
+    "globalvoices",
+    "geneval",
+    "xquad",
+    "sadid-msa",
+    "ud-pud",
+    "un-sdg",
+    "tatoeba",
+    "mintaka",
+];
 
 /// Marks bare modern text for training, by letting the diacritizer choose among an analyser's readings
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files of modern text. Marks are removed, and a tab-separated file gives its Arabic column
-    #[arg(required = true)]
+    /// More files of modern text, besides the data folder's. Their marks are ignored
     text: Vec<PathBuf>,
-    /// Vowelled text to learn syntax from, read in this order, so put the most modern last
-    #[arg(long, required = true, num_args = 1..)]
-    vowelled: Vec<PathBuf>,
+    #[command(flatten)]
+    folder: DataFolder,
     /// The folder with the tables of Buckwalter's analyser
     #[arg(long, value_name = "DIR")]
     analyser: PathBuf,
@@ -39,10 +55,20 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let engine = Engine::new(&Options { models: args.models, job: Job::Bulk, ..Options::default() })?;
-    let read = |files: &[PathBuf]| files.iter().map(|file| data::lines(file)).collect::<Result<Vec<_>>>();
-    let vowelled = read(&args.vowelled)?.concat();
-    let arabic = |line: &String| strip(line.rsplit('\t').nth(1).unwrap_or(line));
-    let bare: Vec<String> = read(&args.text)?.iter().flatten().map(arabic).collect();
+    let find = |name: &str| data::find(&args.folder.data, name);
+    let vowelled = SYNTAX.map(|name| data::lines(&find(&format!("vowelled/{name}"))?));
+    let vowelled = vowelled.into_iter().collect::<Result<Vec<_>>>()?.concat();
+    let mut bare = Vec::new();
+    for file in [find("weakly_marked/wikipedia")?].iter().chain(&args.text) {
+        data::for_each_line(file, |text| bare.push(strip(text)))?;
+    }
+    data::for_each_line(&find("parallel/pairs")?, |row| {
+        if let [source, arabic, _] = row.split('\t').collect::<Vec<_>>()[..]
+            && MODERN_PAIRS.contains(&source)
+        {
+            bare.push(strip(arabic));
+        }
+    })?;
 
     let mut vocabulary = Vocabulary::new(Analyser::load(&args.analyser)?, &vowelled, &bare);
     let syntax = choose::learn(&vocabulary, &vowelled);
