@@ -19,7 +19,7 @@ use crate::{Result, Scores};
 /// How far below the best score a reading can still win.
 pub const REACH: f32 = 9.0;
 /// A reading that leads the next by more than this is not weighed.
-const CONTEST: f32 = 6.0;
+const CONTEST: f32 = 5.0;
 /// The network is surer than it should be on modern text. Scores divided by this give odds that hold there.
 const TEMPERATURE: f32 = 1.8;
 

@@ -24,43 +24,26 @@ pub struct Candidate {
 /// The readings that `given` can grow into, best first, within `reach` of the best score. There is always one, and in
 /// the standard convention every one is complete.
 pub fn search(word: Unit<'_>, given: &[Mark], scores: &[Scores], convention: Convention, reach: f32) -> Vec<Candidate> {
-    let letters = word.letters();
-    // The corpus leaves some letters open, and marks some alifs.
-    let strict = convention == Convention::Standard;
-    let open = |at: usize| word.places().get(at).is_none_or(|place| place.state == State::Open);
-    let (mut beam, mut next) = (vec![Candidate::default()], Vec::new());
+    let rules = Rules { word, given, strict: convention == Convention::Standard };
+    let (mut beam, mut next) = (Vec::with_capacity(BEAM), Vec::with_capacity(BEAM));
+    beam.push(Candidate::default());
     for (at, scores) in scores.iter().enumerate() {
-        let mut ranked: Vec<(Mark, f32)> = Mark::all()
-            .filter(|&mark| !(strict && mark == Mark::SHADDA) && given[at].grows_into(mark))
-            .map(|mark| (mark, scores[mark.class()]))
-            .collect();
-        ranked.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
-        // A bare lam needs a shadda after it, so none is offered before a typed sukun.
-        let after = given.get(at + 1).copied().filter(|&after| after == Mark::SUKUN);
+        let allowed =
+            || Mark::all().filter(|&mark| given[at].grows_into(mark) && !(rules.strict && mark == Mark::SHADDA));
+        let likeliest = allowed().reduce(|a, b| if scores[b.class()] > scores[a.class()] { b } else { a });
         let mut best = f32::NEG_INFINITY;
         for partial in &beam {
-            let mark_at = |back: usize| at.checked_sub(back).map(|at| partial.marks[at]);
-            let before = mark_at(1).unwrap_or_default();
-            for &(mark, score) in &ranked {
-                let mut score = partial.score + score;
+            // With the likeliest mark tried first, one comparison rules out most of the others.
+            for mark in likeliest.into_iter().chain(allowed().filter(|&mark| Some(mark) != likeliest)) {
+                let score = partial.score + scores[mark.class()];
                 if score < best - reach {
-                    break;
-                }
-                let bare_here = mark != Mark::NONE || may_be_bare(letters, at, [Some(before), after]);
-                let bare_before = at == 0
-                    || before != Mark::NONE
-                    || may_be_bare(letters, at - 1, [Some(mark_at(2).unwrap_or_default()), Some(mark)]);
-                if strict && !(bare_here && bare_before) {
                     continue;
                 }
-                let habit = !strict && letters[at] == ALIF && !mark.is_doubled();
-                if !can_follow(letters, at, before, mark) && open(at) && !habit {
-                    score -= IMPOSSIBLE;
-                }
+                let Some(cost) = rules.cost(&partial.marks, mark) else { continue };
                 let mut marks = partial.marks;
                 marks.push(mark);
-                next.push(Candidate { marks, score });
-                best = best.max(score);
+                next.push(Candidate { marks, score: score - cost });
+                best = best.max(score - cost);
             }
         }
         next.retain(|candidate| candidate.score >= best - reach);
@@ -70,4 +53,27 @@ pub fn search(word: Unit<'_>, given: &[Mark], scores: &[Scores], convention: Con
         next.clear();
     }
     beam
+}
+
+struct Rules<'a> {
+    word: Unit<'a>,
+    given: &'a [Mark],
+    /// False for the corpus convention, which leaves some letters open and marks some alifs.
+    strict: bool,
+}
+
+impl Rules<'_> {
+    /// The cost of `mark` on the letter after those of `partial`, or `None` if that leaves a letter open.
+    fn cost(&self, partial: &[Mark], mark: Mark) -> Option<f32> {
+        let (letters, at) = (self.word.letters(), partial.len());
+        let back = |steps: usize| at.checked_sub(steps).map_or(Mark::NONE, |at| partial[at]);
+        // A bare lam needs a shadda after it, so none is offered before a typed sukun.
+        let after = self.given.get(at + 1).copied().filter(|&after| after == Mark::SUKUN);
+        let open_here = mark == Mark::NONE && !may_be_bare(letters, at, [Some(back(1)), after]);
+        let open_before = at > 0 && back(1) == Mark::NONE && !may_be_bare(letters, at - 1, [Some(back(2)), Some(mark)]);
+        let excused =
+            self.word.places()[at].state != State::Open || !self.strict && letters[at] == ALIF && !mark.is_doubled();
+        let cost = if excused || can_follow(letters, at, back(1), mark) { 0.0 } else { IMPOSSIBLE };
+        (!self.strict || !(open_here || open_before)).then_some(cost)
+    }
 }
