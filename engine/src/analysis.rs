@@ -92,8 +92,11 @@ impl Default for Checks {
 }
 
 impl Checks {
-    /// Drops the findings that the user has dismissed.
+    /// Drops the fixes that would change nothing, as inside a ligature, and the findings that the user has dismissed.
     pub(crate) fn filter(&self, passage: &str, findings: &mut Vec<Finding>) {
+        for Finding { span, suggestions, .. } in findings.iter_mut() {
+            suggestions.retain(|fix| *fix != passage[span.clone()]);
+        }
         if !self.ignores.is_empty() {
             findings.retain(|finding| !self.ignores.contains(&Ignore::of(passage, finding)));
         }

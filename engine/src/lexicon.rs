@@ -48,9 +48,6 @@ pub struct Known {
 }
 
 impl Known {
-    /// No level is this high.
-    pub const COMMONEST: u8 = 22;
-
     /// Its [`Entry::level`], allowing for a word being rarer with particles than without.
     pub fn level(&self) -> u8 {
         self.entry.level.saturating_sub(if self.front > 0 { 2 } else { 0 })

@@ -4,6 +4,7 @@ mod analysis;
 mod batch;
 mod book;
 pub mod characters;
+mod counting;
 mod draft;
 mod error;
 mod findings;

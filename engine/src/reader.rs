@@ -14,7 +14,7 @@ use crate::network::Network;
 use crate::runtime::Runtime;
 use crate::search::{Candidate, search};
 use crate::weigh::Scales;
-use crate::{Result, Scores};
+use crate::{Result, Scores, counting};
 
 /// How far below the best score a reading can still win.
 pub const REACH: f32 = 9.0;
@@ -22,6 +22,9 @@ pub const REACH: f32 = 9.0;
 const CONTEST: f32 = 5.0;
 /// The network is surer than it should be on modern text. Scores divided by this give odds that hold there.
 const TEMPERATURE: f32 = 1.8;
+
+/// A reading less likely than this is not offered.
+const NEGLIGIBLE: f32 = 0.001;
 
 /// One way to write a word.
 #[derive(Clone, Copy, Debug)]
@@ -83,15 +86,18 @@ impl Reader {
         reach: f32,
         most: usize,
     ) -> Vec<Choice> {
+        let counted = counting::agree(&self.lexicon, word, scores);
+        let scores = counted.as_deref().unwrap_or(scores);
         let mut candidates = search(word, &draft.hints[word.range()], scores, style.convention, reach);
         let sparing = style.marking == Marking::Ambiguous;
         // Most words have no rival reading, and need no lexicon.
         let contested = candidates.get(1).is_some_and(|second| second.score > candidates[0].score - CONTEST)
-            || has_cluster(&candidates[0].marks)
-            || word.before().is_some_and(|before| before.number().is_some());
+            || has_cluster(&candidates[0].marks);
         let scales = LazyCell::new(|| self.scales(word, style.convention));
         if contested {
             scales.weigh(&mut candidates);
+        } else if most > 1 {
+            scales.weigh_runners_up(&mut candidates);
         }
         let typed = &draft.marks[word.range()];
         let write = |reading: &[Mark]| {
@@ -99,7 +105,7 @@ impl Reader {
         };
         let trust = if most > 1 { scales.trust(&candidates[0].marks) } else { 1.0 };
         let mut choices = merge(&candidates, trust, write);
-        choices.truncate(most);
+        choices.truncate(choices.iter().take(most).filter(|choice| choice.probability >= NEGLIGIBLE).count().max(1));
         choices.shrink_to_fit();
         choices
     }

@@ -1,12 +1,11 @@
-//! What the network cannot see from one letter: whether a whole reading is a word, and what a number demands.
+//! What the network cannot see from one letter: whether a whole reading is a word.
 
 use shakkil_text::Mark;
 use shakkil_text::convention::{joined, standard};
 use shakkil_text::line::Unit;
 use shakkil_text::render::Marks;
-use shakkil_text::spelling::{ending, has_cluster, stem};
+use shakkil_text::spelling::{has_cluster, stem};
 use shakkil_text::style::Convention;
-use shakkil_text::symbol::ALIF;
 
 use crate::lexicon::Known;
 use crate::search::Candidate;
@@ -18,8 +17,6 @@ const UNKNOWN_STEM: f32 = 5.0;
 const UNKNOWN_ENDING: f32 = 3.0;
 /// The credit for each level of a known stem.
 const PER_LEVEL: f32 = 0.15;
-/// The cost of an ending that the number before it rules out.
-const AGAINST_NUMBER: f32 = 7.0;
 /// The cost of two sukuns in a row, which only a foreign name can have.
 const CLUSTER: f32 = 40.0;
 
@@ -44,6 +41,14 @@ impl<'a> Scales<'a> {
     pub fn weigh(&self, candidates: &mut [Candidate]) {
         candidates.iter_mut().for_each(|candidate| candidate.score -= self.cost(&candidate.marks));
         candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+    }
+
+    /// Weighs the other readings against the first, which stays first.
+    pub fn weigh_runners_up(&self, candidates: &mut [Candidate]) {
+        let [first, others @ ..] = candidates else { return };
+        let own = self.cost(&first.marks);
+        others.iter_mut().for_each(|other| other.score -= (self.cost(&other.marks) - own).max(0.0));
+        others.sort_by(|a, b| b.score.total_cmp(&a.score));
     }
 
     /// The known readings that differ from `marks` at most in their ending.
@@ -90,7 +95,7 @@ impl<'a> Scales<'a> {
                 (if whole { 0.0 } else { UNKNOWN_ENDING }) - PER_LEVEL * f32::from(level)
             }
         };
-        cluster + lexical + self.disagreement(&marks)
+        cluster + lexical
     }
 
     /// Undoes the one helping vowel that is not on the last letter: رَأَوُا for رَأَوْا.
@@ -100,23 +105,5 @@ impl<'a> Scales<'a> {
             *last = Mark::SUKUN;
         }
         if *joined(self.word, &alone) == *marks { alone } else { marks.into() }
-    }
-
-    /// The thing counted is accusative after 11 to 99, and genitive after other numbers. The network sees no digits.
-    fn disagreement(&self, marks: &[Mark]) -> f32 {
-        let Some(number) = self.word.before().and_then(|before| before.number()) else { return 0.0 };
-        let is_year = (1001..2100).contains(&number) && (number % 100 != 0 || number >= 1900);
-        if is_year
-            || self.word.letters().ends_with(&[ALIF])
-            || self.with_stem(marks).all(|known| known.front > 0 || known.entry.name)
-        {
-            return 0.0;
-        }
-        match (number % 100, marks[ending(self.word.letters(), marks)].vowel()) {
-            (11.., Mark::KASRA | Mark::KASRATAN | Mark::DAMMATAN)
-            | (..=10, Mark::FATHATAN | Mark::DAMMATAN)
-            | (0, Mark::FATHA) => AGAINST_NUMBER,
-            _ => 0.0,
-        }
     }
 }

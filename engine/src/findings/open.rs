@@ -21,7 +21,7 @@ pub fn find(draft: &Draft<'_>, word: Unit<'_>, choices: &[Choice], style: &Style
     let best = choices[0];
     let finding = |code, message| {
         let spellings = choices.iter().map(|choice| word.spell(draft.text, &choice.marks, style.order));
-        Finding::on(word, code, message, spellings.filter(|spelling| *spelling != draft.text[word.span()]).collect())
+        Finding::on(word, code, message, spellings.collect())
     };
     if style.marking != Marking::Ambiguous && *best.marks != *word.typed() && is_missed(word, &best.marks) {
         let message = "This word has no marks, though the words around it have.".into();

@@ -16,7 +16,7 @@ use crate::draft::Draft;
 use crate::reader::{REACH, Reader};
 use crate::search::{Candidate, search};
 use crate::weigh::Scales;
-use crate::{Code, Finding, Result, Scores};
+use crate::{Code, Finding, Result, Scores, counting};
 
 /// The units before and after a suspect that its second reading sees.
 const WINDOW: [usize; 2] = [12, 6];
@@ -36,6 +36,8 @@ const UNKNOWN: f32 = 1.4;
 /// How far it rises for a name, and for a final sukun: writers differ on both.
 const NAME: f32 = 2.5;
 const FINAL_SUKUN: f32 = 5.0;
+/// How far below the best fix another is still offered.
+const PLAUSIBLE: f32 = 5.0;
 /// The first pass's share in the verdict.
 const BLIND_SHARE: f32 = 0.15;
 
@@ -143,6 +145,8 @@ fn readings(scales: &Scales<'_>, word: Unit<'_>, given: &[Mark], scores: &[Score
 }
 
 fn doubt(reader: &Reader, word: Unit<'_>, scores: &[Scores]) -> Option<Doubt> {
+    let counted = counting::agree(&reader.lexicon, word, scores);
+    let scores = counted.as_deref().unwrap_or(scores);
     let (scales, claim) = (reader.scales(word, Convention::Standard), claimed(word));
     let own = readings(&scales, word, &claim, scores)[0].score;
     let mut rivals = readings(&scales, word, &vec![Mark::NONE; claim.len()], scores);
@@ -197,7 +201,7 @@ fn judge(
         claim[at].name(),
         best[at].name()
     );
-    let plausible = shown.rivals.iter().filter(|rival| rival.score > shown.rivals[0].score - REACH);
+    let plausible = shown.rivals.iter().filter(|rival| rival.score > shown.rivals[0].score - PLAUSIBLE);
     let fixes = plausible.map(|rival| corrected(passage, word, &rival.marks, style));
     Some(Finding::on(word, Code::SuspectMark, message, fixes.collect()))
 }

@@ -73,6 +73,7 @@ fn a_bare_word_is_missed_only_among_vowelled_ones() {
 #[test]
 fn a_missing_hamza_is_found_but_a_joining_alif_is_not() {
     check(&["انتقل ابنه الى المدينة واستقر"], Code::MissingMarks, "الى", "إلى");
+    assert_eq!(found(&["اذْهَبْ إِلَى الْمَدِينَةِ"], &Style::default()), []);
     check(&["زرت الاردن"], Code::MissingMarks, "الاردن", "الأردن");
 }
 

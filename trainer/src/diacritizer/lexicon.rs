@@ -14,7 +14,7 @@ use shakkil_text::render::Marks;
 use shakkil_text::spelling::{is_possible, stem};
 use shakkil_text::symbol::Symbol;
 
-use super::morphology::{Analyser, Kind, Uses};
+use super::morphology::{Analyser, Analysis, Kind, Uses};
 use crate::cli::DataFolder;
 use crate::data;
 
@@ -40,7 +40,17 @@ pub fn run(args: Args) -> Result<()> {
     let mut analyser = Analyser::load(&args.analyser)?;
     let find = |name| data::find(&args.folder.data, name);
     // There is so little news that a reading seen there once must count.
-    let written = count(&[data::walk(&find("vowelled")?)?, vec![find("vowelled/news")?], args.text].concat())?;
+    let mut written = count(&[data::walk(&find("vowelled")?)?, vec![find("vowelled/news")?]].concat())?;
+    // Unedited text often drops a hamza. Such a spelling must stay rare, or the loss could not be found.
+    let has_lost_hamza = |letters: &[Symbol]| {
+        let analyses = analyser.readings(letters);
+        !analyses.is_empty() && analyses.iter().all(|analysis| analysis.respelled)
+    };
+    let more: Vec<_> = count(&args.text)?.0.into_par_iter().filter(|(letters, _)| !has_lost_hamza(letters)).collect();
+    for (letters, uses) in more {
+        let known = written.0.entry(letters).or_default();
+        uses.into_iter().for_each(|(marks, count)| *known.entry(marks).or_default() += count);
+    }
     let listed = count(&[find("dictionary/wiktionary_forms")?])?;
     analyser.learn(&written);
     let parts: Vec<_> =
@@ -69,21 +79,11 @@ type Part = (Vec<Symbol>, Option<(Marks, u32)>);
 
 /// Every word proper that a written word may hold, with the readings that it was seen in.
 fn without_fronts(analyser: &Analyser, letters: &[Symbol], uses: &FxHashMap<Marks, u32>) -> Vec<Part> {
-    let (respelled, mut analyses): (Vec<_>, Vec<_>) =
-        analyser.readings(letters).into_iter().partition(|it| it.respelled);
-    analyses.retain(|analysis| is_possible(letters, &analysis.marks));
-    // A word that has lost its hamza must stay unknown, or the loss could not be found.
-    if analyses.is_empty() && !respelled.is_empty() {
-        return Vec::new();
-    }
+    let analyses = exact(analyser, letters);
     let starts: FxHashSet<usize> = analyses.iter().map(|analysis| analysis.particles).collect();
     let mut parts: Vec<Part> = starts.into_iter().map(|start| (letters[start..].into(), None)).collect();
     for (marks, &count) in uses {
         let analysed = analyses.iter().find(|analysis| stem(letters, &analysis.marks) == stem(letters, marks));
-        if analysed.is_none() && respelled.iter().any(|analysis| stem(letters, &analysis.marks) == stem(letters, marks))
-        {
-            continue;
-        }
         let splits = fronts(letters).into_iter().filter_map(|front| {
             let mut rest = Marks::from(&marks[front.length()..]);
             rest[0] = rest[0].vowel();
@@ -96,6 +96,12 @@ fn without_fronts(analyser: &Analyser, letters: &[Symbol], uses: &FxHashMap<Mark
     parts
 }
 
+fn exact(analyser: &Analyser, letters: &[Symbol]) -> Vec<Analysis> {
+    let mut analyses = analyser.readings(letters);
+    analyses.retain(|analysis| !analysis.respelled && is_possible(letters, &analysis.marks));
+    analyses
+}
+
 /// The keys and values of one word proper.
 fn entries(
     analyser: &Analyser,
@@ -103,8 +109,8 @@ fn entries(
     uses: &FxHashMap<Marks, u32>,
     listed: &Uses,
 ) -> Vec<(Vec<u8>, u64)> {
-    let mut analyses = analyser.readings(letters);
-    analyses.retain(|it| it.particles == 0 && !it.respelled && is_possible(letters, &it.marks));
+    let mut analyses = exact(analyser, letters);
+    analyses.retain(|analysis| analysis.particles == 0);
     let mut by_stem = FxHashMap::<Marks, u32>::default();
     uses.iter().for_each(|(marks, count)| *by_stem.entry(stem(letters, marks)).or_default() += count);
     // A reading must be more than a slip in copying a common word.

@@ -18,7 +18,9 @@ fn labels_are_the_analysers_readings_and_foreign_names_end_in_a_sukun() {
     let folder = folder();
     folder.write("bare.txt", "كتب مارتين بالحبر في طلب العلم");
     folder.run("label bare.txt --data data --analyser tables --out labelled.txt");
-    assert!(folder.read("labelled.txt").contains(" مَارْتِينْ بالحبر في طلب الْعِلْمِ\n"));
+    let labelled = folder.read("labelled.txt");
+    let line = labelled.lines().find(|line| line.contains("بالحبر")).unwrap();
+    assert!(line.contains(" مَارْتِينْ بالحبر ") && line.ends_with(" الْعِلْمِ"), "{line}");
 }
 
 #[cfg(unix)]
