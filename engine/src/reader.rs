@@ -19,7 +19,7 @@ use crate::{Result, Scores, counting};
 /// How far below the best score a reading can still win.
 pub const REACH: f32 = 9.0;
 /// A reading that leads the next by more than this is not weighed.
-const CONTEST: f32 = 5.0;
+const CONTEST: f32 = 4.0;
 /// The network is surer than it should be on modern text. Scores divided by this give odds that hold there.
 const TEMPERATURE: f32 = 1.8;
 
@@ -98,6 +98,8 @@ impl Reader {
             scales.weigh(&mut candidates);
         } else if most > 1 {
             scales.weigh_runners_up(&mut candidates);
+        } else {
+            candidates.truncate(1);
         }
         let typed = &draft.marks[word.range()];
         let write = |reading: &[Mark]| {

@@ -80,8 +80,9 @@ fn is_moon_article(letters: &[Symbol], at: usize) -> bool {
 
 /// A complete reading of `word`, with the helping vowel that the next word calls for.
 pub fn joined(word: Unit<'_>, reading: &[Mark]) -> Marks {
+    let Some(next) = word.after().filter(|next| next.letters()[0] == ALIF) else { return reading.into() };
     let mut marks: Vec<Option<Mark>> = reading.iter().copied().map(Some).collect();
-    join(word.letters(), &mut marks, word.after().map_or(&[], |next| next.letters()));
+    join(word.letters(), &mut marks, next.letters());
     marks.into_iter().flatten().collect()
 }
 

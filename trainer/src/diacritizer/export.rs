@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use shakkil_engine::runtime::seal;
 use shakkil_text::features::{Batch, pieces};
 use shakkil_text::{Line, symbol};
-use tch::{Device, Kind};
+use tch::{Device, Kind, Tensor};
 
 use super::{Inputs, Shape, forward};
 use crate::data;
-use crate::ops::{Onnx, Target, Torch, Weights};
+use crate::ops::{Onnx, Parameters, Target, Torch, Weights};
 use crate::train::Checkpoint;
 
 const MODEL: &str = "diacritizer";
@@ -32,13 +32,29 @@ pub fn export(checkpoint: &Checkpoint, data: &Path, out: &Path) -> Result<()> {
         torch.calibrate(|| batches.iter().for_each(|batch| drop(forward(&torch, &shape, &Inputs::of(&torch, batch)))));
 
     let about = [("family", MODEL), ("shape", &checkpoint.shape)].map(|(key, value)| (key.into(), value.into()));
-    let weights = Weights::new(MODEL, &checkpoint.weights, &about.into())?;
+    let parameters = centred(&checkpoint.weights);
+    let weights = Weights::new(MODEL, &parameters, &about.into())?;
     for target in Target::ALL {
-        let onnx = Onnx::new(target, &weights, &ranges);
+        let mut onnx = Onnx::new(target, &weights, &ranges);
+        onnx.centred = |norm| norm != "pooled_norm";
         onnx.output("logits", &forward(&onnx, &shape, &Inputs::declare(&onnx)));
         data::write(&out.join(target.file(MODEL)), &seal(onnx.finish(MODEL, &[])))?;
     }
     data::write(&out.join(&weights.file), &seal(weights.bytes))
+}
+
+/// The same network, with everything that it adds to its letters and words given a mean of zero. Only norms read those
+/// sums, and they would take the mean off.
+fn centred(parameters: &Parameters) -> Parameters {
+    let centre = |(name, parameter): (&String, &Tensor)| {
+        let features = match name.rsplit('.').nth(1) {
+            Some("letter" | "hint" | "place") => 1,
+            Some("gram_in" | "word_in" | "unpool" | "down" | "out") => 0,
+            _ => return (name.clone(), parameter.shallow_clone()),
+        };
+        (name.clone(), parameter - parameter.mean_dim(features, true, Kind::Float))
+    };
+    parameters.iter().map(centre).collect()
 }
 
 /// The first piece of a line, with its marks as hints if `hinted`.

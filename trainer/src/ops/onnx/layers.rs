@@ -2,7 +2,7 @@
 
 use tch::{Device, Kind, Tensor};
 
-use super::{Onnx, Value};
+use super::{Onnx, Target, Value};
 use crate::ops::proto::Attribute;
 use crate::ops::{Groups, Ops, Sees, Table, angles, plain_feed_forward};
 
@@ -108,7 +108,10 @@ impl Ops for Onnx<'_> {
 
     fn project(&self, name: &str, x: &Value, width: i64, bias: bool) -> Value {
         self.by_row(x, width, |rows| match self.grid(name) {
-            Some(grid) => self.product(name, &self.to_bytes(rows, grid).name, grid, width, bias),
+            Some(grid) => {
+                let bias = if bias { self.integer_bias(name, grid, Some(&self.owed(x))) } else { String::new() };
+                self.product(name, &self.to_bytes(rows, grid).name, grid, width, &bias)
+            }
             None => {
                 let mut inputs = vec![rows.name.clone(), self.parameter(&format!("{name}.weight"))];
                 inputs.extend(bias.then(|| self.parameter(&format!("{name}.bias"))));
@@ -127,15 +130,23 @@ impl Ops for Onnx<'_> {
             return plain_feed_forward(self, name, x, windows, hidden);
         };
         self.by_row(x, x.width, |rows| {
-            let bytes = self.to_bytes(rows, from);
-            let input =
-                windows.map_or_else(|| bytes.clone(), |ids| self.windows_over(&bytes, ids, &Self::zero_byte(from)));
-            self.product(&down, &self.rectified_product(&up, &input.name, from, between), between, x.width, true)
+            let (bytes, owed) = (self.to_bytes(rows, from), self.owed(x));
+            let input = windows
+                .map_or_else(|| bytes.clone(), |ids| self.windows_over(&bytes, ids, &Self::zero_bytes(from, &owed)));
+            let raised = self.rectified_product(&up, &input.name, [from, between], &owed);
+            self.product(&down, &raised, between, x.width, &self.integer_bias(&down, between, None))
         })
     }
 
     fn norm(&self, name: &str, x: &Value) -> Value {
-        let [weight, bias] = ["weight", "bias"].map(|part| self.parameter(&format!("{name}.{part}")));
+        let parameter = |part: &str| self.parameter(&format!("{name}.{part}"));
+        // With no mean to take off and no bias to add, a norm is two fifths quicker.
+        if self.target == Target::Cpu && (self.centred)(name) {
+            let scaled = self.node("SimplifiedLayerNormalization", &[&x.name, &parameter("weight")], &[]);
+            self.owed.borrow_mut().insert(scaled.clone(), self.weights.get(&format!("{name}.bias")));
+            return x.renamed(scaled);
+        }
+        let [weight, bias] = ["weight", "bias"].map(parameter);
         x.renamed(self.node("LayerNormalization", &[&x.name, &weight, &bias], &[]))
     }
 

@@ -4,6 +4,7 @@ mod int8;
 mod layers;
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 use prost::Message;
 use shakkil_engine::runtime;
@@ -57,13 +58,17 @@ pub enum Dim {
 pub struct Onnx<'a> {
     pub target: Target,
     pub weights: &'a Weights<'a>,
+    /// The norms whose input already has a mean of zero, and whose output goes only into products.
+    pub centred: fn(&str) -> bool,
     ranges: &'a Ranges,
+    /// For a tensor that lacks its norm's bias: that bias, which the next product must add.
+    owed: RefCell<HashMap<String, Tensor>>,
     graph: RefCell<Graph>,
 }
 
 impl<'a> Onnx<'a> {
     pub fn new(target: Target, weights: &'a Weights<'a>, ranges: &'a Ranges) -> Self {
-        Self { target, weights, ranges, graph: RefCell::default() }
+        Self { target, weights, centred: |_| false, ranges, owed: RefCell::default(), graph: RefCell::default() }
     }
 
     /// An input of int32 ids.
