@@ -67,13 +67,13 @@ impl<'a> Scales<'a> {
     }
 
     /// The chance that the right reading is among those found, if `best` is the likeliest of them. It is
-    /// low for an unknown word, a name or a rare word.
+    /// low for an unknown word, and less so for a rare one.
     pub fn trust(&self, best: &[Mark]) -> f32 {
         match self.with_stem(&self.alone(best)).map(|known| (!known.entry.name, known.level())).max() {
             None => 0.6,
-            Some((false, _)) => 0.8,
-            Some((true, 0..=3)) => 0.85,
-            Some((true, _)) => 0.995,
+            Some((false, 0..=6)) => 0.88,
+            Some((true, 0..=3)) => 0.93,
+            Some(_) => 0.995,
         }
     }
 
