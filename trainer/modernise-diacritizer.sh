@@ -22,6 +22,9 @@ trainer export "$student" --data "$data" --out "$out/student"
 [ -f "$labelled" ] || trainer label --data "$data" --analyser "$tables" --models "$out/student" --out "$labelled"
 trainer train "$(dirname "$0")/../models/recipes/student-modern.toml" --data "$out/data" --out "$out/modern" \
     --start "$student" --teacher "$student" "$@"
-trainer export "$out/modern" --data "$data" --out "$out/models"
+# A third of the student's weights gives back most of what the run costs on classical text.
+modern=$out/modern/model.safetensors
+trainer average "$student" "$modern" "$modern" --out "$out/blend.safetensors"
+trainer export "$out/blend.safetensors" --data "$data" --out "$out/models"
 trainer lexicon "$labelled" --data "$data" --analyser "$tables" --out "$out/models"
 trainer eval "$data/test/fadel_val.txt" "$data/test/wikinews2014.txt" --models "$out/models"

@@ -94,7 +94,8 @@ impl Reader {
         let contested = candidates.get(1).is_some_and(|second| second.score > candidates[0].score - CONTEST)
             || has_cluster(&candidates[0].marks);
         let scales = LazyCell::new(|| self.scales(word, style.convention));
-        if contested {
+        // The lexicon lacks the corpus's habits, so there it only orders the runners-up.
+        if contested && style.convention == Convention::Standard {
             scales.weigh(&mut candidates);
         } else if most > 1 {
             scales.weigh_runners_up(&mut candidates);

@@ -59,7 +59,7 @@ impl<'a> Scales<'a> {
 
     /// Whether a reader would take the bare word for this reading, its ending aside.
     pub fn is_obvious(&self, marks: &[Mark]) -> bool {
-        let own = stem(self.word.letters(), marks);
+        let own = stem(self.word.letters(), &self.in_standard(marks));
         let level = |same: bool| {
             self.known.iter().filter(|(_, stem)| (*stem == own) == same).map(|(known, _)| known.level()).max()
         };
@@ -69,7 +69,8 @@ impl<'a> Scales<'a> {
     /// The chance that the right reading is among those found, if `best` is the likeliest of them. It is
     /// low for an unknown word, and less so for a rare one.
     pub fn trust(&self, best: &[Mark]) -> f32 {
-        match self.with_stem(&self.alone(best)).map(|known| (!known.entry.name, known.level())).max() {
+        match self.with_stem(&self.alone(&self.in_standard(best))).map(|known| (!known.entry.name, known.level())).max()
+        {
             None => 0.6,
             Some((false, 0..=6)) => 0.88,
             Some((true, 0..=3)) => 0.93,
@@ -78,11 +79,7 @@ impl<'a> Scales<'a> {
     }
 
     fn cost(&self, marks: &[Mark]) -> f32 {
-        let letters = self.word.letters();
-        let marks: Marks = match self.convention {
-            Convention::Standard => marks.into(),
-            Convention::Corpus => standard(letters, marks).into_iter().map(Option::unwrap_or_default).collect(),
-        };
+        let marks = self.in_standard(marks);
         let is_foreign = self.known.iter().all(|(known, _)| known.entry.name);
         let cluster = if has_cluster(&marks) && !is_foreign { CLUSTER } else { 0.0 };
         let alone = self.alone(&marks);
@@ -96,6 +93,15 @@ impl<'a> Scales<'a> {
             }
         };
         cluster + lexical
+    }
+
+    fn in_standard(&self, marks: &[Mark]) -> Marks {
+        match self.convention {
+            Convention::Standard => marks.into(),
+            Convention::Corpus => {
+                standard(self.word.letters(), marks).into_iter().map(Option::unwrap_or_default).collect()
+            }
+        }
     }
 
     /// Undoes the one helping vowel that is not on the last letter: رَأَوُا for رَأَوْا.
