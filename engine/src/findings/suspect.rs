@@ -27,8 +27,8 @@ const SUSPECT: f32 = 1.5;
 /// The cost of each changed mark after the first: a slip changes one.
 const FURTHER_CHANGE: f32 = 3.0;
 /// What both passes must find against an ending, and against a stem whose fix is a rare word.
-const ENDING_BAR: f32 = 7.3;
-const STEM_BAR: f32 = 13.0;
+const ENDING_BAR: f32 = 6.8;
+const STEM_BAR: f32 = 12.5;
 /// How far each level of the fix lowers a stem's bar.
 const PER_LEVEL: f32 = 0.39;
 /// How far the bar falls if the word as typed is not in the lexicon.
