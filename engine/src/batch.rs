@@ -54,7 +54,7 @@ impl Layout {
     pub fn of(piece: &Piece<'_>, device: Device) -> Self {
         // On the CPU a batch's activations should stay in the core's own cache.
         let units = match device {
-            Device::Cpu => return Self { width: piece.width(), rows: (160 / piece.width()).max(1), letters: None },
+            Device::Cpu => return Self { width: piece.width(), rows: (256 / piece.width()).max(1), letters: None },
             Device::Cuda => 8192,
             Device::WebGpu => 1024,
         };

@@ -20,7 +20,7 @@ pub struct Graph {
     idle: Mutex<Vec<(Device, Session)>>,
     weights: Arc<File>,
     name: String,
-    shares_session: bool,
+
     metadata: HashMap<String, String>,
     runtime: Runtime,
 }
@@ -32,7 +32,7 @@ impl Graph {
             idle: Mutex::default(),
             weights,
             name: name.into(),
-            shares_session: false,
+
             metadata: HashMap::new(),
             runtime: runtime.clone(),
         };
@@ -46,12 +46,6 @@ impl Graph {
             return Err(runtime.refuse(&weights_name(name), problem));
         }
         Ok(graph)
-    }
-
-    /// Lets all threads run one CPU session. That saves a packed copy of the weights for each thread, and costs each
-    /// its own scratch memory, which would stay in its core's cache.
-    pub fn sharing_one_session(self) -> Self {
-        Self { shares_session: true, ..self }
     }
 
     /// A value of the graph's `metadata_props`.
@@ -71,7 +65,7 @@ impl Graph {
     }
 
     fn run_on<T>(&self, device: Device, work: &mut impl FnMut(&mut Session, Device) -> ort::Result<T>) -> Result<T> {
-        if self.shares_session && device == Device::Cpu {
+        if device == Device::Cpu {
             return work(&mut *self.shared_session()?, device).map_err(|error| self.failure(device, &error));
         }
         // All WebGPU sessions of a process record into one command queue.
@@ -84,7 +78,8 @@ impl Graph {
         Ok(result)
     }
 
-    /// Another handle to the one CPU session, which `ort` has no call for.
+    /// Another handle to the one CPU session, which `ort` has no call for. Sharing it saves each thread a packed copy of
+    /// the weights.
     fn shared_session(&self) -> Result<ManuallyDrop<Session>> {
         let mut idle = self.idle();
         if !idle.iter().any(|(device, _)| *device == Device::Cpu) {
@@ -156,7 +151,7 @@ mod tests {
         let shared = Arc::get_mut(&mut runtime.0).unwrap();
         (shared.chosen, shared.may_fall_back) = (Device::Cuda, may_fall_back);
         let (idle, weights) = (vec![(Device::Cuda, session)].into(), runtime.weights("diacritizer.weights").unwrap());
-        Graph { idle, weights, name: "diacritizer".into(), shares_session: false, metadata: HashMap::new(), runtime }
+        Graph { idle, weights, name: "diacritizer".into(), metadata: HashMap::new(), runtime }
     }
 
     fn fail_on_a_gpu(_: &mut Session, device: Device) -> ort::Result<Device> {

@@ -94,8 +94,7 @@ fn first_states(decoder: &Session, encoded: &[Rows<f32>], rows: usize) -> Vec<Ro
 
 impl Network {
     pub fn load(runtime: &Runtime) -> Result<Self> {
-        let graph = |name| runtime.graph(name).map(Graph::sharing_one_session);
-        Ok(Self { encoder: graph("translator.encoder")?, decoder: graph("translator.decoder")? })
+        Ok(Self { encoder: runtime.graph("translator.encoder")?, decoder: runtime.graph("translator.decoder")? })
     }
 
     pub fn metadata(&self, key: &str) -> Option<&str> {

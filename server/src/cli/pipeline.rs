@@ -94,7 +94,7 @@ pub fn start(args: &EngineArgs) -> Result<(Engine, Pace)> {
     let engine = Engine::new(&options)?;
     let threads = options.threads.or(thread::available_parallelism().ok()).map_or(1, usize::from);
     let pace = match engine.device() {
-        Device::Cpu => Pace { in_flight: threads.min(2), batch: 128 * KB * threads.min(4) },
+        Device::Cpu => Pace { in_flight: threads.min(2), batch: 128 * KB * threads.clamp(2, 4) },
         _ => Pace { in_flight: threads.min(4), batch: 1024 * KB },
     };
     Ok((engine, pace))
