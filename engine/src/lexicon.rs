@@ -22,15 +22,17 @@ pub struct Entry {
     pub level: u8,
     /// Whether it is only ever a name.
     pub name: bool,
+    /// Whether it can be a name, like عَمَّان, which is also two uncles.
+    pub also_name: bool,
 }
 
 impl Entry {
     pub fn pack(self) -> u64 {
-        u64::from(self.level) << 1 | u64::from(self.name)
+        u64::from(self.level) << 2 | u64::from(self.also_name) << 1 | u64::from(self.name)
     }
 
     fn unpack(value: u64) -> Self {
-        Self { level: (value >> 1) as u8, name: value & 1 == 1 }
+        Self { level: (value >> 2) as u8, name: value & 1 != 0, also_name: value & 2 != 0 }
     }
 }
 

@@ -97,7 +97,7 @@ impl Reader {
         // The lexicon lacks the corpus's habits, so there it only orders the runners-up.
         if contested && style.convention == Convention::Standard {
             scales.weigh(&mut candidates);
-        } else if most > 1 {
+        } else if most > 1 || style.marking != Marking::All {
             scales.weigh_runners_up(&mut candidates);
         } else {
             candidates.truncate(1);
@@ -108,6 +108,9 @@ impl Reader {
         };
         let trust = if most > 1 { scales.trust(&candidates[0].marks) } else { 1.0 };
         let mut choices = merge(&candidates, trust, write);
+        // Where nothing is left off, the best reading comes first whether or not the others were asked for.
+        let pinned = usize::from(style.marking == Marking::All);
+        choices[pinned..].sort_by(|a, b| b.probability.total_cmp(&a.probability));
         choices.truncate(choices.iter().take(most).filter(|choice| choice.probability >= NEGLIGIBLE).count().max(1));
         choices.shrink_to_fit();
         choices
@@ -126,6 +129,5 @@ fn merge(candidates: &[Candidate], trust: f32, write: impl Fn(&[Mark]) -> Marks)
             None => choices.push(Choice { marks, probability }),
         }
     }
-    choices.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     choices
 }

@@ -8,7 +8,7 @@ use shakkil_text::render::{Marks, meant};
 use shakkil_text::spelling::{is_left_alone, stem};
 use shakkil_text::symbol::{ALIF, FA, LAM, MIM, NUN, Symbol, WAW, of};
 
-use crate::lexicon::Lexicon;
+use crate::lexicon::{Known, Lexicon};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
@@ -59,7 +59,7 @@ fn habit(word: Unit<'_>) -> Option<(Topic, bool)> {
     }
 }
 
-/// A word is taken for a name if the lexicon has it as one or not at all, and its marks spell no ordinary word.
+/// A word is taken for a name if its marks spell one, or spell no word where the letters are a name or unknown.
 fn name(lexicon: &Lexicon, word: Unit<'_>) -> Option<(Topic, Marks)> {
     let letters = word.letters();
     let given = meant(word, word.typed());
@@ -67,11 +67,13 @@ fn name(lexicon: &Lexicon, word: Unit<'_>) -> Option<(Topic, Marks)> {
     marks.last_mut()?.get_or_insert(given[given.len() - 1]);
     let own = stem(letters, &marks.into_iter().collect::<Option<Marks>>().filter(|marks| marks.len() >= 3)?);
     let known = lexicon.readings(letters);
-    if known.iter().any(|known| !known.entry.name && stem(letters, &known.marks) == own) {
+    let is_own = |known: &&Known| stem(letters, &known.marks) == own;
+    let as_name = known.iter().filter(is_own).find(|known| known.entry.also_name);
+    if as_name.is_none() && known.iter().any(|known| is_own(&known)) {
         return None;
     }
     let agrees = |front: &Front| front.length() + 3 <= own.len() && front.join(letters, &own[front.length()..]) == own;
-    let start = match known.iter().filter(|known| known.entry.name).map(|known| known.front).min() {
+    let start = match known.iter().filter(|known| known.entry.name).chain(as_name).map(|known| known.front).min() {
         Some(start) => start,
         None if known.is_empty() => fronts(letters).iter().filter(|front| agrees(front)).map(Front::length).max()?,
         None => return None,

@@ -96,8 +96,10 @@ fn the_house_style_governs_and_an_option_overrides_it() {
     let style = "convention = 'corpus'\nfathatan = 'on-alif'\nwords = ['عَمَّان']";
     let folder = Folder::new().with("shakkil.toml", style).with("part/a.txt", "قرأ كتابا في الطريق من البيت إلى عمان");
     let styled = folder.run("diacritize part/a.txt");
-    assert!(["كِتَاباً", "مِنْ", "عَم\u{651}\u{64e}ان"].iter().all(|word| styled.contains(word)), "{styled}");
-    assert!(folder.run("diacritize --convention standard part/a.txt").contains("مِنَ"));
+    assert!(["كِتَاباً", "عَم\u{651}\u{64e}ان"].iter().all(|word| styled.contains(word)), "{styled}");
+    let folder = folder.with("part/b.txt", "خرج من البيت");
+    assert!(folder.run("diacritize part/b.txt").contains("مِنْ"));
+    assert!(folder.run("diacritize --convention standard part/b.txt").contains("مِنَ"));
     folder
         .with("shakkil.toml", "\nfathtan = 1")
         .refuses("diacritize part/a.txt", "shakkil.toml:2: unknown key `fathtan`");

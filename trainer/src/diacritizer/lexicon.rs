@@ -129,10 +129,11 @@ fn entries(
             .filter(|analysis| stem(letters, &analysis.marks) == own)
             .map(|analysis| analysis.tag.kind)
             .peekable();
+        let has_name = kinds.clone().any(|kind| kind == Kind::Name);
         let unanalysed_name = analyses.is_empty() && marks.last() == Some(&Mark::SUKUN);
         let name = if kinds.peek().is_some() { kinds.all(|kind| kind == Kind::Name) } else { unanalysed_name };
         let level = by_stem.get(&own).map_or(0, |uses| uses.ilog2() as u8 + 1);
-        (lexicon::key(letters, &marks), Entry { level, name }.pack())
+        (lexicon::key(letters, &marks), Entry { level, name, also_name: name || has_name }.pack())
     };
     readings.into_iter().map(entry).collect()
 }
