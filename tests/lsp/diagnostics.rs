@@ -73,11 +73,11 @@ fn settings_are_asked_for_when_the_editor_sends_none() {
 #[test]
 fn a_name_vowelled_two_ways_is_found_and_follows_edits_elsewhere() {
     let sentence = |name: &str| format!("سَافَرَ الرَّجُلُ إِلَى {name} أَمْسِ.\n");
-    let text = [sentence("جُدَّةَ"), lines(200), sentence("جُدَّةَ"), sentence("جِدَّةَ")].concat();
+    let text = [sentence("زُرْكُمَانَ"), lines(200), sentence("زُرْكُمَانَ"), sentence("زَرْكَمَانَ")].concat();
     let mut editor = Editor::new("one.txt", &text);
-    assert_eq!(editor.flagged("inconsistent"), ["جِدَّةَ"]);
-    editor.replace(editor.find("جُدَّةَ"), "جِدَّةَ");
-    assert_eq!(editor.flagged("inconsistent"), ["جُدَّةَ"]);
+    assert_eq!(editor.flagged("inconsistent"), ["زَرْكَمَانَ"]);
+    editor.replace(editor.find("زُرْكُمَانَ"), "زَرْكَمَانَ");
+    assert_eq!(editor.flagged("inconsistent"), ["زُرْكُمَانَ"]);
 }
 
 #[test]
