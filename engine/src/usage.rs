@@ -5,7 +5,7 @@ use shakkil_text::convention::standard;
 use shakkil_text::line::Unit;
 use shakkil_text::particles::{Front, fronts};
 use shakkil_text::render::{Marks, meant};
-use shakkil_text::spelling::{is_left_alone, stem};
+use shakkil_text::spelling::{AMR, is_left_alone, stem};
 use shakkil_text::symbol::{ALIF, FA, LAM, MIM, NUN, Symbol, WAW, of};
 
 use crate::lexicon::{Known, Lexicon};
@@ -31,6 +31,9 @@ pub struct Usage {
 
 /// The [`Usage::choice`] of a fathatan on its alif, and of a helping vowel. The other habit is [`Mark::NONE`].
 pub const SHOWN: Mark = Mark::FATHA;
+
+/// From this level of the lexicon, a reading that can be a name or a word is the word: عَلَيَّ.
+const EVERYDAY: u8 = 13;
 
 pub fn usages(lexicon: &Lexicon, word: Unit<'_>) -> impl Iterator<Item = Usage> {
     let counts = word.is_marked() && !is_left_alone(word);
@@ -68,8 +71,12 @@ fn name(lexicon: &Lexicon, word: Unit<'_>) -> Option<(Topic, Marks)> {
     let own = stem(letters, &marks.into_iter().collect::<Option<Marks>>().filter(|marks| marks.len() >= 3)?);
     let known = lexicon.readings(letters);
     let is_own = |known: &&Known| stem(letters, &known.marks) == own;
-    let as_name = known.iter().filter(is_own).find(|known| known.entry.also_name);
-    if as_name.is_none() && known.iter().any(|known| is_own(&known)) {
+    let as_name = known
+        .iter()
+        .filter(is_own)
+        .find(|known| known.entry.name || known.entry.also_name && known.entry.level < EVERYDAY);
+    // The ending of عمرو would be taken for its stem.
+    if as_name.is_none() && known.iter().any(|known| is_own(&known)) || letters.ends_with(&AMR) {
         return None;
     }
     let agrees = |front: &Front| front.length() + 3 <= own.len() && front.join(letters, &own[front.length()..]) == own;

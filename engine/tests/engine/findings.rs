@@ -86,6 +86,12 @@ fn the_rarer_of_two_readings_of_a_name_is_inconsistent() {
 }
 
 #[test]
+fn an_everyday_word_and_a_case_ending_are_no_second_reading_of_a_name() {
+    let book = ["جَاءَ عَلِيٌّ وَعَمْرُو بْنُ سَعِيدٍ.", "رَأَيْتُ عَلِيَّ بْنَ عَمْرِو بْنِ زَيْدٍ.", "سَلَّمَ الرَّجُلُ عَلَيَّ."];
+    assert!(found(&book, &Style::default()).iter().all(|(_, finding)| finding.code != Code::Inconsistent));
+}
+
+#[test]
 fn the_rarer_of_two_habits_is_inconsistent() {
     check(&["قَرَأْتُ كِتَاباً جَدِيداً.", "شَرِبْتُ لَبَنًا."], Code::Inconsistent, "لَبَنًا", "لَبَناً");
     check(&["خَرَجَ مِنَ الْبَيْتِ.", "عَادَ مِنْ السُّوقِ."], Code::Inconsistent, "مِنْ", "مِنَ");
