@@ -1,15 +1,12 @@
 //! `shakkil-train train`
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use clap::ValueEnum;
-use tch::Kind;
+use anyhow::Result;
 
 use super::DataFolder;
-use crate::train::{Checkpoint, MODEL, Recipe, Run, families};
+use crate::train::{Checkpoint, Hardware, HardwareArgs, MODEL, Recipe, Run, families};
 
 /// Trains a network from a recipe. The same command resumes a run that was stopped
 #[derive(clap::Args)]
@@ -39,30 +36,11 @@ pub struct Args {
     /// Use the recipe's toy size, to rehearse it in seconds
     #[arg(long)]
     toy: bool,
-    #[arg(long, value_enum, default_value_t = Device::Auto)]
-    device: Device,
-    /// What matrix products are computed in [default: bf16 where the hardware has it]
-    #[arg(long, value_enum)]
-    products: Option<Products>,
-    /// [default: every core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    hardware: HardwareArgs,
     /// Seconds between checkpoints
     #[arg(long, value_name = "N", default_value_t = 60)]
     save_every: u64,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Device {
-    Auto,
-    Cpu,
-    Cuda,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Products {
-    F32,
-    Bf16,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -71,41 +49,20 @@ pub fn run(args: Args) -> Result<()> {
         (recipe.budget.steps, recipe.budget.seconds) = (args.steps, args.seconds.map(f64::from));
     }
     let family = families::find(&recipe.family)?;
-    let cuda = args.device != Device::Cpu && has_cuda();
-    ensure!(cuda || args.device != Device::Cuda, "libtorch finds no CUDA GPU");
-    let threads = args.threads.map_or_else(std::thread::available_parallelism, Ok)?.get();
-    tch::set_num_threads(threads as i32);
-    let products = args.products.unwrap_or(if cuda || cpu_has_bf16() { Products::Bf16 } else { Products::F32 });
+    let Hardware { device, products, threads } = args.hardware.start()?;
     (family.train)(&Run {
         recipe,
         data: args.folder.data,
         out: args.out,
         start: args.start.as_deref().map(load).transpose()?,
         teacher: args.teacher.as_deref().map(load).transpose()?,
-        device: if cuda { tch::Device::Cuda(0) } else { tch::Device::Cpu },
-        products: match products {
-            Products::F32 => Kind::Float,
-            Products::Bf16 => Kind::BFloat16,
-        },
-        workers: if cuda { threads.div_ceil(2) } else { 1 },
+        device,
+        products,
+        workers: if device.is_cuda() { threads.div_ceil(2) } else { 1 },
         save_every: Duration::from_secs(args.save_every),
     })
 }
 
 fn load(path: &Path) -> Result<Checkpoint> {
     Checkpoint::load(&if path.is_dir() { path.join(MODEL) } else { path.into() })
-}
-
-/// The linker drops libtorch's CUDA library, since nothing names its symbols, so it is opened here.
-fn has_cuda() -> bool {
-    // SAFETY: it is part of the libtorch that this program is linked with, and it stays loaded.
-    let library = unsafe { libloading::Library::new(libloading::library_filename("torch_cuda")) };
-    library.map(std::mem::forget).is_ok() && tch::Cuda::is_available()
-}
-
-fn cpu_has_bf16() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("avx512bf16");
-    #[cfg(not(target_arch = "x86_64"))]
-    false
 }

@@ -176,7 +176,14 @@ impl Ops for Torch {
             Sees::Live(ids) => Some(ids.not_equal(0).unsqueeze(1).unsqueeze(1)),
         };
         let causal = matches!(sees, Sees::Past);
-        let mixed = Tensor::scaled_dot_product_attention(&q, &k, &v, mask, 0.0, causal, None, false);
+        let mixed = match mask {
+            // On a CPU the fused kernel takes three times as long over its gradient in bf16.
+            Some(mask) if self.device == Device::Cpu && self.products == Kind::BFloat16 => {
+                let scores = (q * (head as f64).powf(-0.5)).matmul(&k.transpose(2, 3));
+                (scores + (mask.to_kind(self.products) - 1.0) * 1e4).softmax(-1, None).matmul(&v)
+            }
+            _ => Tensor::scaled_dot_product_attention(&q, &k, &v, mask, 0.0, causal, None, false),
+        };
         mixed.transpose(1, 2).flatten(2, 3).into()
     }
 }

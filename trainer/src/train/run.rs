@@ -10,7 +10,7 @@ use tch::{Device, Kind, Tensor};
 
 use super::history::{self, History};
 use super::optimiser::Optimiser;
-use super::{Checkpoint, Family, Recipe, Setup, batches};
+use super::{Checkpoint, Family, Recipe, Setup, batches, keep_freed_memory};
 
 /// The checkpoint of a run's folder that resumes it.
 pub const LAST: &str = "last.safetensors";
@@ -102,16 +102,6 @@ fn lock(out: &Path) -> Result<File> {
     let file = File::create(out.join("lock"))?;
     file.try_lock().context("another process is training there")?;
     Ok(file)
-}
-
-/// glibc hands large blocks back to the kernel, and getting them again at every step costs a CPU a sixth of its time.
-fn keep_freed_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: both only set a limit inside the allocator.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_MAX, 0);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, libc::c_int::MAX);
-    }
 }
 
 /// The recipe's shape. What it does not state is as in `start`, so one recipe can continue a network of any size.

@@ -125,14 +125,16 @@ impl Family for Diacritizer {
         let (sources, has_teacher) = (sources.collect::<Result<Vec<_>>>()?, teacher.is_some());
         let feed: Feed<Lesson> = Box::new(move |rng| {
             let mut rows = Rows::default();
-            (0..data.rows.get()).for_each(|_| rows.add(&sources[choice.sample(rng)], rng));
+            let mut chosen: Vec<&Source> = (0..data.rows.get()).map(|_| &sources[choice.sample(rng)]).collect();
+            chosen.sort_by_key(|source| !source.is_taught());
+            chosen.into_iter().for_each(|source| rows.add(source, rng));
             rows.drop_table_entries(data.table_dropout, rng);
             let letters = rows.doubled.len();
             rows.pad();
             Lesson {
                 letters,
                 noisy: inputs(&rows.noisy, device),
-                clean: has_teacher.then(|| inputs(&rows.clean, device)),
+                clean: (has_teacher && rows.clean.rows() > 0).then(|| inputs(&rows.clean, device)),
                 classes: Tensor::from_slice(&rows.classes).to_device(device).view([-1, 2, 1]),
                 taught: Tensor::from_slice(&rows.taught).to_device(device).view([-1, 2, 1]),
                 doubled: Tensor::from_slice(&rows.doubled).to_device(device).view([-1, 1]),
@@ -154,6 +156,7 @@ impl Family for Diacritizer {
         let mut target = lesson.classes.eq_tensor(&every_class).to_kind(Kind::Float);
         if let Some((teacher, clean)) = self.teacher.as_ref().zip(lesson.clean) {
             let logits = tch::no_grad(|| teacher.logits(clean));
+            let logits = logits.constant_pad_nd([0, 0, 0, 0, 0, target.size()[0] - logits.size()[0]]);
             let undoubled = lesson.doubled.logical_and(&every_class.le(Mark::SHADDA.class() as i64));
             let _ = logits.select(1, 0).masked_fill_(&undoubled, -1e4);
             target = target.lerp_tensor(&logits.softmax(-1, None), &lesson.taught);

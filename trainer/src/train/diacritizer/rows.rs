@@ -14,12 +14,15 @@ const LETTERS: usize = 496;
 /// The share of rows typed in a hurry, and of the words in them that show it.
 const HURRIED_ROWS: f32 = 0.07;
 const HURRIED_WORDS: f32 = 0.7;
+/// The share of rows typed without punctuation, as subtitles and transcripts are.
+const UNPUNCTUATED_ROWS: f32 = 0.2;
 
 #[derive(Default)]
 pub struct Rows {
     /// What the student reads.
     pub noisy: Batch,
-    /// What the teacher reads: the same hints, on words spelled right.
+    /// What the teacher reads: the same hints, on words spelled right. It has only the rows that the teacher has a say in,
+    /// which must come first.
     pub clean: Batch,
     /// For each letter and head: the class to learn, or [`OPEN`].
     pub classes: Vec<u8>,
@@ -35,7 +38,7 @@ impl Rows {
         let (mut units, mut letters) = (0, 0);
         'row: loop {
             let (piece, corpus) = source.piece(rng.random_range(0..source.pieces()));
-            for unit in piece {
+            for unit in piece.filter(|unit| writer.punctuates || unit[0].symbol() <= symbol::FOREIGN) {
                 (units, letters) = (units + 1, letters + unit.len());
                 if units >= UNITS || letters > LETTERS {
                     break 'row;
@@ -44,13 +47,17 @@ impl Rows {
             }
         }
         self.noisy.end_row(UNITS);
-        self.clean.end_row(UNITS);
+        if source.is_taught() {
+            self.clean.end_row(UNITS);
+        }
     }
 
     fn add_unit(&mut self, unit: &[Letter], source: &Source, corpus: bool, writer: &Writer, rng: &mut StdRng) {
         let right: Vec<Symbol> = unit.iter().map(|letter| letter.symbol()).collect();
         let (typed, hints) = (writer.spell(&right, rng), writer.hints(unit, rng));
-        self.clean.push(&right, &hints);
+        if source.is_taught() {
+            self.clean.push(&right, &hints);
+        }
         self.noisy.push(&typed, &hints);
         for (letter, typed) in unit.iter().zip(typed) {
             // An alif that has lost its hamza can carry no mark.
@@ -67,11 +74,12 @@ impl Rows {
     /// Pads the letters to one of a few counts, since libtorch plans its products afresh for every new size. The
     /// padding belongs to the last unit, which no row fills.
     pub fn pad(&mut self) {
-        let (real, count) = (self.doubled.len(), self.doubled.len().next_multiple_of(256));
         for batch in [&mut self.noisy, &mut self.clean] {
-            batch.pad_letters(count);
+            let real = batch.letter.len();
+            batch.pad_letters(real.next_multiple_of(256));
             batch.unit[real..].fill(batch.word.len() as i32 - 1);
         }
+        let count = self.noisy.letter.len();
         self.classes.resize(2 * count, OPEN);
         self.taught.resize(2 * count, 0.0);
         self.doubled.resize(count, false);
@@ -87,19 +95,21 @@ impl Rows {
 /// The habits of whoever typed one row.
 struct Writer {
     hurried: bool,
+    punctuates: bool,
     /// The chance that a single letter is marked, and that a whole word is.
     letter_rate: f32,
     word_rate: f32,
 }
 
 impl Writer {
-    /// Three in ten type some marks: on letters, on words, or on both.
+    /// Four in ten type some marks: on letters, on words, or on both.
     fn new(rng: &mut StdRng) -> Self {
         let (kind, rate): (f32, f32) = rng.random();
         Self {
             hurried: rng.random::<f32>() < HURRIED_ROWS,
-            letter_rate: if kind < 0.2 { rate * rate } else { 0.0 },
-            word_rate: if (0.1..0.3).contains(&kind) { rate } else { 0.0 },
+            punctuates: rng.random::<f32>() >= UNPUNCTUATED_ROWS,
+            letter_rate: if kind < 0.3 { 0.7 * rate * rate } else { 0.0 },
+            word_rate: if (0.25..0.4).contains(&kind) { rate } else { 0.0 },
         }
     }
 

@@ -119,6 +119,10 @@ impl Source {
         }
     }
 
+    pub fn is_taught(&self) -> bool {
+        self.settings.teacher + self.settings.teacher_on_open > 0.0
+    }
+
     pub fn pieces(&self) -> usize {
         self.pieces.len()
     }
