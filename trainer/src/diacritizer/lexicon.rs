@@ -14,8 +14,8 @@ use shakkil_text::render::Marks;
 use shakkil_text::spelling::{is_possible, stem};
 use shakkil_text::symbol::Symbol;
 
+use super::Sources;
 use super::morphology::{Analyser, Analysis, Kind, Uses};
-use crate::cli::DataFolder;
 use crate::data;
 
 /// A reading that the analyser lacks needs this many uses, since corpora have slips.
@@ -27,18 +27,15 @@ pub struct Args {
     /// More files of vowelled text, besides the data folder's, such as what `label` writes
     text: Vec<PathBuf>,
     #[command(flatten)]
-    folder: DataFolder,
-    /// The folder with the tables of Buckwalter's analyser
-    #[arg(long, value_name = "DIR")]
-    analyser: PathBuf,
+    sources: Sources,
     /// The folder of the exported diacritizer
     #[arg(long, value_name = "DIR", default_value = "models")]
     out: PathBuf,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut analyser = Analyser::load(&args.analyser)?;
-    let find = |name| data::find(&args.folder.data, name);
+    let mut analyser = args.sources.analyser()?;
+    let find = |name| args.sources.find(name);
     // There is so little news that a reading seen there once must count.
     let mut written = count(&[data::walk(&find("vowelled")?)?, vec![find("vowelled/news")?]].concat())?;
     // Unedited text often drops a hamza. Such a spelling must stay rare, or the loss could not be found.
@@ -118,10 +115,15 @@ fn entries(
     let seen = uses.iter().filter(|&(marks, &count)| {
         by_stem[&stem(letters, marks)] >= fewest && count * 200 >= by_stem[&stem(letters, marks)]
     });
-    let readings: FxHashSet<Marks> = (analyses.iter().map(|analysis| analysis.marks))
+    let mut readings: FxHashSet<Marks> = (analyses.iter().map(|analysis| analysis.marks))
         .chain(seen.map(|(&marks, _)| marks))
         .chain(listed.0.get(letters).into_iter().flat_map(|listed| listed.keys().copied()))
         .collect();
+    // A level is its stem's, so the name هُو would pass for as common as هُوَ, and a writer's هُو for complete.
+    readings.retain(|marks| {
+        let all = by_stem.get(marks).copied().unwrap_or(0);
+        all < 50 || uses.get(marks).is_some_and(|count| 50 * count >= all)
+    });
     let entry = |marks: Marks| {
         let own = stem(letters, &marks);
         let mut kinds = analyses

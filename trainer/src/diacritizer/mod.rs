@@ -7,10 +7,12 @@ pub mod label;
 pub mod lexicon;
 pub mod morphology;
 mod network;
+mod sources;
 
 pub use export::export;
 pub use inputs::Inputs;
 pub use network::{Shape, forward};
+use sources::Sources;
 
 #[cfg(test)]
 mod tests;

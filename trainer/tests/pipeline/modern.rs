@@ -3,7 +3,8 @@
 use shakkil_engine::lexicon::Lexicon;
 use shakkil_engine::runtime::Runtime;
 use shakkil_engine::{Device, Options};
-use shakkil_text::Line;
+use shakkil_text::{Line, strip};
+use tch::Tensor;
 
 use crate::fixture::{Folder, toy};
 
@@ -21,6 +22,60 @@ fn labels_are_the_analysers_readings_and_foreign_names_end_in_a_sukun() {
     let labelled = folder.read("labelled.txt");
     let line = labelled.lines().find(|line| line.contains("بالحبر")).unwrap();
     assert!(line.contains(" مَارْتِينْ بالحبر ") && line.ends_with(" الْعِلْمِ"), "{line}");
+}
+
+#[test]
+fn a_translation_gives_a_name_its_short_vowels() {
+    let folder = folder();
+    folder.write("data/parallel/pairs.tsv", "wikipedia\tكتب فليمنغ\tFleming wrote\n");
+    folder.run("label --data data --analyser tables --out labelled.txt");
+    assert!(folder.read("labelled.txt").contains(" فِلِيمِنْغْ\n"));
+}
+
+/// Writes `encoder`, a RoBERTa of one narrow layer with random weights.
+fn write_encoder(folder: &Folder) {
+    let random = |shape: &[i64]| Tensor::randn(shape, tch::kind::FLOAT_CPU) * 0.1;
+    let tables = [("word", 16_000), ("position", 66), ("token_type", 1)];
+    let mut weights =
+        Vec::from(tables.map(|(name, rows)| (format!("embeddings.{name}_embeddings.weight"), random(&[rows, 64]))));
+    for (layer, shape) in [
+        ("embeddings.LayerNorm", &[64][..]),
+        ("encoder.layer.0.attention.self.query", &[64, 64]),
+        ("encoder.layer.0.attention.self.key", &[64, 64]),
+        ("encoder.layer.0.attention.self.value", &[64, 64]),
+        ("encoder.layer.0.attention.output.dense", &[64, 64]),
+        ("encoder.layer.0.attention.output.LayerNorm", &[64]),
+        ("encoder.layer.0.intermediate.dense", &[256, 64]),
+        ("encoder.layer.0.output.dense", &[64, 256]),
+        ("encoder.layer.0.output.LayerNorm", &[64]),
+    ] {
+        weights.extend([(format!("{layer}.weight"), random(shape)), (format!("{layer}.bias"), random(&shape[..1]))]);
+    }
+    let weights: Vec<_> = weights.into_iter().map(|(name, weight)| (format!("roberta.{name}"), weight)).collect();
+    folder.write("encoder/tokenizer.json", include_str!("../../../models/tokenizer.json"));
+    Tensor::write_safetensors(&weights, folder.path("encoder/model.safetensors")).unwrap();
+}
+
+#[test]
+fn a_tuned_encoder_overrules_the_network_and_is_kept() {
+    let folder = folder();
+    write_encoder(&folder);
+    // The network reads this as "seeking knowledge".
+    folder.write("data/vowelled/news.txt", "فِي طَلَبِ الْعَلَمِ\n".repeat(6000));
+    folder.write("bare.txt", "خرج في طلب العلم");
+    let label = |more: &str| {
+        folder.run(&format!(
+            "label bare.txt --data data --analyser tables --device cpu --threads 1 --out out.txt {more}"
+        ));
+        let out = folder.read("out.txt");
+        let own = out.lines().filter(|line| strip(line) == "خرج في طلب العلم");
+        own.filter_map(|line| line.rsplit(' ').next()).map(String::from).collect::<Vec<_>>()
+    };
+    assert_eq!(label(""), ["الْعِلْمِ"]);
+    assert_eq!(label("--encoder encoder --tuned tuned"), ["الْعَلَمِ"]);
+    folder.write("data/vowelled/news.txt", "فِي طَلَبِ الْعِلْمِ");
+    assert_eq!(label("--encoder encoder --tuned tuned --draws 2"), ["الْعَلَمِ"; 2]);
+    folder.refuse("label --data data --analyser tables --out out.txt --encoder tables", "tokenizer.json");
 }
 
 #[cfg(unix)]

@@ -6,100 +6,104 @@ use shakkil_text::line::Unit;
 use shakkil_text::render::Marks;
 use shakkil_text::spelling::is_left_alone;
 use shakkil_text::style::Order;
-use shakkil_text::{Line, Mark, edit};
+use shakkil_text::{Line, edit};
 
-use super::syntax::{History, Syntax, log_sum};
 use super::vocabulary::Vocabulary;
-use crate::diacritizer::morphology::Tag;
 
-const BEAM: usize = 8;
-/// How much the model of syntax counts beside the network.
-const SYNTAX: f32 = 1.3;
+/// How much the network counts beside the encoder.
+const NETWORK: f32 = 0.3;
 /// The analyser lacks a word's reading if the network's log-probability of all that it has is below this.
-const UNLIKELY: f32 = -10.0;
-/// How far below the best path another is still followed.
-const REACH: f32 = 9.0;
+const UNLIKELY: f32 = -9.0;
+/// A reading this far below the network's best may still be right.
+const DOUBT: f32 = 4.5;
 
-/// Learns from the readings that agree with each word's marks.
-pub fn learn(vocabulary: &Vocabulary, vowelled: &[String]) -> Syntax {
-    let mut syntax = Syntax::default();
-    for line in vowelled.iter().map(|text| Line::read(text)) {
-        let mut history = History::default();
-        for unit in line.units() {
-            let spelling = vocabulary.get(unit);
-            let found = in_context(unit);
-            let agrees = |marks: &[Mark]| {
-                joined(unit, marks).iter().zip(&found).all(|(&mark, found)| found.is_none_or(|found| found == mark))
-            };
-            let options: Vec<(Tag, bool)> =
-                spelling.readings.iter().map(|reading| (reading.tag, agrees(&reading.marks))).collect();
-            let unread = || if options.is_empty() { spelling.tags(unit.letters())[0] } else { Tag::default() };
-            history = history.then(syntax.learn(&history, &options, vocabulary.ahead(unit)).unwrap_or_else(unread));
-        }
-    }
-    syntax
+/// For each reading of a unit, whether it agrees with the unit's marks.
+pub fn as_marked(unit: Unit<'_>, vocabulary: &Vocabulary) -> Vec<bool> {
+    let found = in_context(unit);
+    let agrees = |marks: Marks| marks.iter().zip(&found).all(|(&mark, found)| found.is_none_or(|found| found == mark));
+    vocabulary.get(unit).readings.iter().map(|reading| agrees(joined(unit, &reading.marks))).collect()
 }
 
-#[derive(Clone, Copy)]
-struct Step {
-    history: History,
-    score: f32,
-    parent: usize,
-    marks: Option<Marks>,
+/// For each reading of a unit, whether the network leaves room for it.
+pub fn as_heard(unit: Unit<'_>, scores: &[Scores], vocabulary: &Vocabulary) -> Vec<bool> {
+    let heard = heard(unit, scores, vocabulary);
+    let best = heard.iter().copied().fold(UNLIKELY, f32::max);
+    heard.into_iter().map(|heard| heard > best - DOUBT).collect()
 }
 
-/// `text` with the marks of the best path through its words' readings. `scores` are the network's logits.
-pub fn label(text: &str, line: &Line, scores: &[Scores], vocabulary: &Vocabulary, syntax: &Syntax) -> String {
-    let mut steps = vec![vec![Step { history: History::default(), score: 0.0, parent: 0, marks: None }]];
-    for unit in line.units() {
-        let options = options(unit, &scores[unit.range()], vocabulary);
-        let ahead = vocabulary.ahead(unit);
-        let mut next = Vec::new();
-        for (parent, step) in steps[steps.len() - 1].iter().enumerate() {
-            let fits: Vec<f32> = options.iter().map(|&(tag, ..)| syntax.score(&step.history, tag, ahead)).collect();
-            let total = log_sum(fits.iter().copied());
-            next.extend(options.iter().zip(fits).map(|(&(tag, marks, heard), fit)| Step {
-                history: step.history.then(tag),
-                score: step.score + heard + SYNTAX * (fit - total),
-                parent,
-                marks,
-            }));
-        }
-        next.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let mut kept: Vec<Step> = Vec::new();
-        for step in next {
-            if kept.len() < BEAM
-                && kept.first().is_none_or(|best| step.score > best.score - REACH)
-                && kept.iter().all(|other| other.history != step.history)
-            {
-                kept.push(step);
-            }
-        }
-        steps.push(kept);
-    }
-    let (mut at, mut edits) = (0, Vec::new());
-    for (unit, beam) in line.units().rev().zip(steps.iter().rev()) {
-        edits.extend(beam[at].marks.iter().flat_map(|marks| unit.insertions(marks, Order::ShaddaFirst)));
-        at = beam[at].parent;
-    }
-    edits.sort_by_key(|edit| edit.span.start);
-    edit::apply(text, &edits)
+/// The network's log-probability of each reading of a unit. `scores` are its logits for the line.
+fn heard(unit: Unit<'_>, scores: &[Scores], vocabulary: &Vocabulary) -> Vec<f32> {
+    let (scores, spelling) = (&scores[unit.range()], vocabulary.get(unit));
+    let total: f32 = scores.iter().map(|scores| scores.iter().map(|score| score.exp()).sum::<f32>().ln()).sum();
+    let sum = |marks: Marks| marks.iter().zip(scores).map(|(mark, scores)| scores[mark.class()]).sum::<f32>();
+    spelling
+        .readings
+        .iter()
+        .map(|it| if spelling.foreign { 0.0 } else { sum(joined(unit, &it.marks)) - total })
+        .collect()
 }
 
-/// Each way to read a unit: its tag, its marks, and the network's log-probability of them.
-fn options(unit: Unit<'_>, scores: &[Scores], vocabulary: &Vocabulary) -> Vec<(Tag, Option<Marks>, f32)> {
-    let spelling = vocabulary.get(unit);
-    let total: f32 = scores.iter().map(|scores| log_sum(scores.iter().copied())).sum();
-    let heard =
-        |marks: &[Mark]| marks.iter().zip(scores).map(|(mark, scores)| scores[mark.class()]).sum::<f32>() - total;
-    let readings = spelling.readings.iter().map(|reading| (reading.tag, joined(unit, &reading.marks)));
-    let options: Vec<_> =
-        readings.map(|(tag, marks)| (tag, Some(marks), if spelling.foreign { 0.0 } else { heard(&marks) })).collect();
-    if options.is_empty() {
-        return vec![(spelling.tags(unit.letters())[0], None, 0.0)];
+/// The bare `text`, marked once for each of `draws`. One draw has the likeliest readings, and several have each in
+/// proportion to its chance. `sensed` has the encoder's logits for each unit's readings, or nothing.
+pub fn label(text: &str, scores: &[Scores], sensed: &[Vec<f32>], vocabulary: &Vocabulary, draws: usize) -> String {
+    let line = Line::read(text);
+    let options = |word: Unit<'_>| options(word, scores, sensed.get(word.index()), vocabulary);
+    let words: Vec<_> = line.words().map(|word| (word, options(word))).collect();
+    let draw = |at: usize| {
+        let marked = words.iter().filter_map(|(word, options)| Some((word, pick(options, at, draws)?)));
+        let edits = marked.flat_map(|(word, marks)| word.insertions(&marks, Order::ShaddaFirst).collect::<Vec<_>>());
+        edit::apply(text, &edits.collect::<Vec<_>>()) + "\n"
+    };
+    (0..draws).map(draw).collect()
+}
+
+/// The ways to mark a word, with their odds. They are in the order of their cases, so that a noun and its adjective
+/// agree in every draw.
+fn options(word: Unit<'_>, scores: &[Scores], sensed: Option<&Vec<f32>>, vocabulary: &Vocabulary) -> Vec<(Marks, f32)> {
+    let heard = heard(word, scores, vocabulary);
+    if is_left_alone(word) || heard.iter().all(|&heard| heard < UNLIKELY) {
+        return Vec::new();
     }
-    if is_left_alone(unit) || options.iter().all(|&(.., heard)| heard < UNLIKELY) {
-        return vec![(Tag::default(), None, 0.0)];
+    let score = |at: usize| sensed.map_or(heard[at], |sensed| sensed[at] + NETWORK * heard[at]);
+    let best = (0..heard.len()).map(score).fold(f32::MIN, f32::max);
+    let mut readings: Vec<_> = vocabulary.get(word).readings.iter().enumerate().collect();
+    readings.sort_by_key(|(_, reading)| reading.tag.case.map(|case| case as u8));
+    let mut options: Vec<(Marks, f32)> = Vec::new();
+    for (at, reading) in readings {
+        let (marks, odds) = (joined(word, &reading.marks), (score(at) - best).exp());
+        match options.iter_mut().find(|option| option.0 == marks) {
+            // The network scores marks, whatever they mean; the encoder shares its odds among the meanings.
+            Some(same) => same.1 += if sensed.is_some() { odds } else { 0.0 },
+            None => options.push((marks, odds)),
+        }
     }
     options
+}
+
+/// The option in the middle of share number `at` of the odds, or the likeliest if there is one share.
+fn pick(options: &[(Marks, f32)], at: usize, shares: usize) -> Option<Marks> {
+    let mut left = options.iter().map(|option| option.1).sum::<f32>() * (at as f32 + 0.5) / shares as f32;
+    let is_reached = |option: &&(Marks, f32)| {
+        left -= option.1;
+        left <= 0.0
+    };
+    let likeliest = options.iter().max_by(|a, b| a.1.total_cmp(&b.1));
+    options.iter().find(is_reached).filter(|_| shares > 1).or(likeliest).map(|option| option.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use shakkil_text::Mark;
+
+    use super::*;
+
+    #[test]
+    fn draws_follow_the_odds_and_one_draw_is_the_likeliest() {
+        let options = [(Mark::DAMMA, 0.45), (Mark::FATHA, 0.06), (Mark::KASRA, 0.49)];
+        let options = options.map(|(mark, odds)| (Marks::from(&[mark][..]), odds));
+        let draws = |shares| (0..shares).map(|at| pick(&options, at, shares).unwrap()[0]).collect::<Vec<_>>();
+        assert_eq!(draws(1), [Mark::KASRA]);
+        assert_eq!(draws(4), [Mark::DAMMA, Mark::DAMMA, Mark::KASRA, Mark::KASRA]);
+        assert_eq!(pick(&[], 0, 1), None);
+    }
 }

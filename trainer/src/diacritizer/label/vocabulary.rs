@@ -1,13 +1,13 @@
 //! What is known of each written word.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use shakkil_text::convention::standard;
 use shakkil_text::line::Unit;
 use shakkil_text::render::Marks;
-use shakkil_text::symbol::Symbol;
+use shakkil_text::symbol::{FA, Symbol, YA};
 use shakkil_text::{Line, Mark};
 
-use super::syntax::Outline;
 use crate::diacritizer::morphology::{Analyser, Analysis, Kind, Tag, Uses, hash};
 
 #[derive(Default)]
@@ -15,9 +15,12 @@ pub struct Spelling {
     pub readings: Vec<Analysis>,
     /// Whether the readings are guesses at a foreign name, with open letters.
     pub foreign: bool,
-    pub outline: Outline,
+
+    /// Its uses in vowelled text, those with an open ending or a final sukun aside.
     pub in_vowelled: u32,
     pub in_bare: u32,
+    /// Its uses in bare text after في, which are many for a place.
+    pub after_in: u32,
 }
 
 pub struct Vocabulary(pub FxHashMap<Vec<Symbol>, Spelling>);
@@ -28,12 +31,20 @@ impl Vocabulary {
         vowelled.iter().for_each(|text| uses.add(text));
         analyser.learn(&uses);
         let mut words = FxHashMap::<Vec<Symbol>, Spelling>::default();
-        for (lines, is_bare) in [(vowelled, false), (bare, true)] {
-            for line in lines.iter().map(|text| Line::read(text)) {
-                for unit in line.units() {
-                    let spelling = words.entry(unit.letters().into()).or_default();
-                    *(if is_bare { &mut spelling.in_bare } else { &mut spelling.in_vowelled }) += 1;
-                }
+        let distinct: FxHashSet<&String> = vowelled.iter().collect();
+        for line in distinct.into_iter().map(|text| Line::read(text)) {
+            for unit in line.units() {
+                let marks = standard(unit.letters(), unit.typed());
+                let is_pausal = unit.letters().len() > 3 && marks[marks.len() - 1] == Some(Mark::SUKUN);
+                let shown = unit.is_marked() && marks[marks.len() - 1].is_some() && !is_pausal;
+                words.entry(unit.letters().into()).or_default().in_vowelled += u32::from(shown);
+            }
+        }
+        for line in bare.iter().map(|text| Line::read(text)) {
+            for unit in line.units() {
+                let spelling = words.entry(unit.letters().into()).or_default();
+                spelling.in_bare += 1;
+                spelling.after_in += u32::from(unit.before().is_some_and(|before| before.letters() == [FA, YA]));
             }
         }
         words.par_iter_mut().for_each(|(letters, spelling)| {
@@ -44,32 +55,12 @@ impl Vocabulary {
             }
             spelling.readings.extend(unlisted(uses.0.get(letters), &spelling.readings));
             spelling.readings.shrink_to_fit();
-            spelling.outline = Outline::new(hash(letters), spelling.tags(letters).into_iter());
         });
         Self(words)
     }
 
     pub fn get(&self, unit: Unit<'_>) -> &Spelling {
         &self.0[unit.letters()]
-    }
-
-    /// What can be seen of the two units after this one.
-    pub fn ahead(&self, unit: Unit<'_>) -> [Outline; 2] {
-        let (next, outline) = (unit.after(), |unit| self.get(unit).outline);
-        [next, next.and_then(|next| next.after())].map(|unit| unit.map(outline).unwrap_or_default())
-    }
-}
-
-impl Spelling {
-    /// The tag of each reading, or the one tag of a unit that has none.
-    pub fn tags(&self, letters: &[Symbol]) -> Vec<Tag> {
-        match letters {
-            &[symbol] if !shakkil_text::symbol::is_letter(symbol) => {
-                vec![Tag { kind: Kind::Symbol, stem: symbol.into(), ..Tag::default() }]
-            }
-            _ if self.readings.is_empty() => vec![Tag::default()],
-            _ => self.readings.iter().map(|reading| reading.tag).collect(),
-        }
     }
 }
 
