@@ -4,9 +4,15 @@ use shakkil_text::features::pieces;
 use shakkil_text::line::{State, Unit};
 use shakkil_text::render::meant;
 use shakkil_text::spelling::{is_complete, is_left_alone};
+use shakkil_text::style::Convention;
+use shakkil_text::symbol::{ALIF, MAQSURA, WAW, YA};
 use shakkil_text::{Edit, Line, Mark, Style};
 
 use crate::batch::Piece;
+use crate::lexicon::{Known, Lexicon};
+
+/// In levels of the lexicon.
+const FAR_RARER: u8 = 5;
 
 pub struct Draft<'a> {
     pub text: &'a str,
@@ -17,13 +23,14 @@ pub struct Draft<'a> {
     pub hints: Vec<Mark>,
     /// For each unit, whether it is a word that can still gain marks.
     open: Vec<bool>,
+    lexicon: &'a Lexicon,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(text: &'a str, style: &Style) -> Self {
+    pub fn new(text: &'a str, style: &Style, lexicon: &'a Lexicon) -> Self {
         let line = Line::read(text);
         let (marks, open) = (line.typed().to_vec(), vec![false; line.units().len()]);
-        let mut draft = Self { text, hints: marks.clone(), marks, open, line };
+        let mut draft = Self { text, hints: marks.clone(), marks, open, line, lexicon };
         (0..draft.open.len()).for_each(|unit| draft.review(unit, style));
         draft
     }
@@ -31,11 +38,28 @@ impl<'a> Draft<'a> {
     fn review(&mut self, unit: usize, style: &Style) {
         let Some(word) = self.line.unit(unit).filter(Unit::is_word) else { return };
         let mut given = meant(word, &self.marks[word.range()]);
-        self.open[unit] = !is_left_alone(word) && !is_complete(word, &given, style.convention);
+        let is_unfinished = || style.convention == Convention::Standard && self.only_looks_complete(word, &given);
+        self.open[unit] = !is_left_alone(word) && (!is_complete(word, &given, style.convention) || is_unfinished());
         if self.open[unit] {
             style.words.fill(word.letters(), &mut given);
         }
         self.hints[word.range()].copy_from_slice(&given);
+    }
+
+    /// Whether a bare waw or ya that passes for a long vowel is far more often a consonant in this word: هُو.
+    fn only_looks_complete(&self, word: Unit<'_>, marks: &[Mark]) -> bool {
+        let letters = word.letters();
+        let may_be_consonant = |at: usize| {
+            matches!((letters[at], letters.get(at + 1)), (WAW | YA, None | Some(&(ALIF | MAQSURA))))
+                && marks[at] == Mark::NONE
+        };
+        if !(0..letters.len()).any(may_be_consonant) {
+            return false;
+        }
+        let mut known = self.lexicon.readings(letters);
+        known.retain(|known| marks.iter().zip(known.marks.iter()).all(|(mark, &whole)| mark.grows_into(whole)));
+        let level = |same: bool| known.iter().filter(|known| (*known.marks == *marks) == same).map(Known::level).max();
+        level(false).is_some_and(|longer| level(true).is_none_or(|own| own + FAR_RARER <= longer))
     }
 
     pub fn is_open(&self, word: Unit<'_>) -> bool {

@@ -79,8 +79,8 @@ impl Engine {
         self.reader.network.map(items.into_iter().collect(), letters, map)
     }
 
-    fn drafts<'a>(&self, passages: &[&'a str], style: &Style) -> Vec<Draft<'a>> {
-        self.each(passages, passages, |passage| Draft::new(passage, style))
+    fn drafts<'a>(&'a self, passages: &[&'a str], style: &Style) -> Vec<Draft<'a>> {
+        self.each(passages, passages, |passage| Draft::new(passage, style, &self.reader.lexicon))
     }
 
     /// For each passage, the insertions that add its marks.
@@ -134,7 +134,7 @@ impl Engine {
         most: usize,
         typing: bool,
     ) -> Result<Option<Readings>> {
-        let draft = Draft::new(passage, style);
+        let draft = Draft::new(passage, style, &self.reader.lexicon);
         let Some(word) = draft.line.word_at(offset) else { return Ok(None) };
         let is_it = |other: Unit<'_>| other.index() == word.index();
         let mut pieces = draft.pieces(&draft.hints, is_it);

@@ -88,17 +88,23 @@ impl Reader {
     ) -> Vec<Choice> {
         let counted = counting::agree(&self.lexicon, word, scores);
         let scores = counted.as_deref().unwrap_or(scores);
-        let mut candidates = search(word, &draft.hints[word.range()], scores, style.convention, reach);
+        let given = &draft.hints[word.range()];
+        let mut candidates = search(word, given, scores, style.convention, reach);
         let sparing = style.marking == Marking::Ambiguous;
         // Most words have no rival reading, and need no lexicon.
         let contested = candidates.get(1).is_some_and(|second| second.score > candidates[0].score - CONTEST)
-            || has_cluster(&candidates[0].marks);
+            || has_cluster(&candidates[0].marks)
+            || word.is_marked();
         let scales = LazyCell::new(|| self.scales(word, style.convention));
-        // The lexicon lacks the corpus's habits, so there it only orders the runners-up.
-        if contested && style.convention == Convention::Standard {
-            scales.weigh(&mut candidates);
-        } else if most > 1 || style.marking != Marking::All {
-            scales.weigh_runners_up(&mut candidates);
+        let weighed = contested || most > 1 || style.marking != Marking::All;
+        // The lexicon's own readings lack the corpus's habits.
+        if weighed && style.convention == Convention::Standard {
+            scales.add_known(&mut candidates, given, scores, reach);
+        }
+        if contested {
+            scales.weigh(&mut candidates, given, scores);
+        } else if weighed {
+            scales.weigh_runners_up(&mut candidates, given, scores);
         } else {
             candidates.truncate(1);
         }

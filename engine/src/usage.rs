@@ -5,7 +5,7 @@ use shakkil_text::convention::standard;
 use shakkil_text::line::Unit;
 use shakkil_text::particles::{Front, fronts};
 use shakkil_text::render::{Marks, meant};
-use shakkil_text::spelling::{AMR, is_left_alone, stem};
+use shakkil_text::spelling::{is_left_alone, stem};
 use shakkil_text::symbol::{ALIF, FA, LAM, MIM, NUN, Symbol, WAW, of};
 
 use crate::lexicon::{Known, Lexicon};
@@ -75,8 +75,8 @@ fn name(lexicon: &Lexicon, word: Unit<'_>) -> Option<(Topic, Marks)> {
         .iter()
         .filter(is_own)
         .find(|known| known.entry.name || known.entry.also_name && known.entry.level < EVERYDAY);
-    // The ending of عمرو would be taken for its stem.
-    if as_name.is_none() && known.iter().any(|known| is_own(&known)) || letters.ends_with(&AMR) {
+
+    if as_name.is_none() && known.iter().any(|known| is_own(&known)) {
         return None;
     }
     let agrees = |front: &Front| front.length() + 3 <= own.len() && front.join(letters, &own[front.length()..]) == own;

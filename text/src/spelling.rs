@@ -85,9 +85,14 @@ pub fn is_complete(word: Unit<'_>, marks: &[Mark], convention: Convention) -> bo
     })
 }
 
-/// The letter that carries the word's ending: the last, or the one before the alif of a fathatan.
+/// The letter that carries the word's ending: the last, or the one before the alif of a fathatan or a silent waw.
 pub fn ending(letters: &[Symbol], marks: &[Mark]) -> usize {
-    marks.iter().rposition(|mark| mark.is_tanwin()).filter(|at| at + 2 == letters.len()).unwrap_or(letters.len() - 1)
+    let last = letters.len() - 1;
+    if letters.ends_with(&AMR) || last > 0 && marks[last - 1].is_tanwin() && !marks[last].is_tanwin() {
+        last - 1
+    } else {
+        last
+    }
 }
 
 /// The marks without the vowel of the ending.
@@ -131,6 +136,18 @@ mod tests {
         }
         for word in ["كِتَابًا", "عَمْرٍو", "دَابَّةٌ", "بْنِ", "شَيْءٌ"] {
             assert!(possible(word), "{word}");
+        }
+    }
+
+    #[test]
+    fn a_stem_is_the_same_in_every_case() {
+        let stem = |word| {
+            let line = Line::read(word);
+            stem(line.symbols(), line.typed())
+        };
+        for [one, other] in [["كِتَابٌ", "كِتَابِ"], ["عَمْرٌو", "عَمْرِو"], ["هُدًى", "هُدى"]]
+        {
+            assert_eq!(stem(one), stem(other));
         }
     }
 

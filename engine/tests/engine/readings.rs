@@ -28,6 +28,22 @@ fn a_typed_mark_steers_its_neighbours() {
 }
 
 #[test]
+fn a_consonant_that_passes_for_a_long_vowel_still_gets_its_mark() {
+    assert_eq!(diacritized("هُو رَجُلٌ ذَكِي."), shadda_first("هُوَ رَجُلٌ ذَكِيٌّ."));
+    assert_eq!(diacritized("كَانَ قَاسِيا."), "كَانَ قَاسِيًا.");
+    let complete = "جَاءَ أَبُو الْقَاضِي فِي يَوْمٍ.";
+    assert_eq!(diacritized(complete), complete);
+}
+
+#[test]
+fn a_reading_that_differs_in_several_letters_is_offered_before_a_blend() {
+    let passage = "أعلن الوزير الخبر.";
+    let found = ENGINE.readings(passage, 0, &Style::default(), 8).unwrap().unwrap();
+    let rank = |text: &str| found.readings.iter().position(|reading| reading.text == text).unwrap_or(usize::MAX);
+    assert!(rank("أَعْلَنَ") == 0 && rank("أُعْلِنَ") < rank("أُعْلَنَ"), "{found:?}");
+}
+
+#[test]
 fn only_the_standard_convention_has_helping_vowels() {
     let corpus = Style { convention: Convention::Corpus, ..Style::default() };
     assert_eq!(diacritized("خرج من البيت"), "خَرَجَ مِنَ الْبَيْتِ");
