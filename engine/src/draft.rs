@@ -48,16 +48,11 @@ impl<'a> Draft<'a> {
 
     /// Whether a bare waw or ya that passes for a long vowel is far more often a consonant in this word: هُو.
     fn only_looks_complete(&self, word: Unit<'_>, marks: &[Mark]) -> bool {
-        let letters = word.letters();
-        let may_be_consonant = |at: usize| {
-            matches!((letters[at], letters.get(at + 1)), (WAW | YA, None | Some(&(ALIF | MAQSURA))))
-                && marks[at] == Mark::NONE
-        };
-        if !(0..letters.len()).any(may_be_consonant) {
+        if !(0..marks.len()).any(|at| may_be_consonant(word, marks, at)) {
             return false;
         }
-        let mut known = self.lexicon.readings(letters);
-        known.retain(|known| marks.iter().zip(known.marks.iter()).all(|(mark, &whole)| mark.grows_into(whole)));
+        let mut known = self.lexicon.readings(word.letters());
+        known.retain(|known| only_sounds_glides(word, marks, &known.marks));
         let level = |same: bool| known.iter().filter(|known| (*known.marks == *marks) == same).map(Known::level).max();
         level(false).is_some_and(|longer| level(true).is_none_or(|own| own + FAR_RARER <= longer))
     }
@@ -89,4 +84,13 @@ impl<'a> Draft<'a> {
     pub fn edits(&self, style: &Style) -> Vec<Edit> {
         self.line.words().flat_map(|word| word.insertions(&self.marks[word.range()], style.order)).collect()
     }
+}
+
+fn may_be_consonant(word: Unit<'_>, marks: &[Mark], at: usize) -> bool {
+    matches!(word.letters()[at..], [WAW | YA] | [WAW | YA, ALIF | MAQSURA, ..]) && marks[at] == Mark::NONE
+}
+
+/// Whether `reading` adds to the complete `marks` nothing but those of a waw or ya that could be a consonant.
+pub fn only_sounds_glides(word: Unit<'_>, marks: &[Mark], reading: &[Mark]) -> bool {
+    (0..marks.len()).all(|at| marks[at] == reading[at] || may_be_consonant(word, marks, at))
 }

@@ -4,11 +4,11 @@ use std::cell::LazyCell;
 
 use shakkil_text::line::Unit;
 use shakkil_text::render::{Marks, written};
-use shakkil_text::spelling::has_cluster;
+use shakkil_text::spelling::{has_cluster, is_complete};
 use shakkil_text::style::{Convention, Marking};
 use shakkil_text::{Mark, Style};
 
-use crate::draft::Draft;
+use crate::draft::{Draft, only_sounds_glides};
 use crate::lexicon::Lexicon;
 use crate::network::Network;
 use crate::runtime::Runtime;
@@ -91,15 +91,22 @@ impl Reader {
         let given = &draft.hints[word.range()];
         let mut candidates = search(word, given, scores, style.convention, reach);
         let sparing = style.marking == Marking::Ambiguous;
+        let is_steered = given.iter().any(|&mark| mark != Mark::NONE);
         // Most words have no rival reading, and need no lexicon.
         let contested = candidates.get(1).is_some_and(|second| second.score > candidates[0].score - CONTEST)
             || has_cluster(&candidates[0].marks)
-            || word.is_marked();
+            || is_steered;
         let scales = LazyCell::new(|| self.scales(word, style.convention));
         let weighed = contested || most > 1 || style.marking != Marking::All;
         // The lexicon's own readings lack the corpus's habits.
         if weighed && style.convention == Convention::Standard {
             scales.add_known(&mut candidates, given, scores, reach);
+        }
+        // A word that the writer seems to have finished must not turn into another: سِيدِي is not سَيِّدِي.
+        let stays = |candidate: &Candidate| only_sounds_glides(word, given, &candidate.marks);
+        if is_steered && draft.is_open(word) && is_complete(word, given, style.convention) {
+            candidates.retain(stays);
+            candidates.extend(candidates.is_empty().then_some(Candidate { marks: given.into(), score: 0.0 }));
         }
         if contested {
             scales.weigh(&mut candidates, given, scores);

@@ -140,7 +140,6 @@ fn first_look(reader: &Reader, passage: &str, word: Unit<'_>, scores: &[Scores],
 
 fn readings(scales: &Scales<'_>, word: Unit<'_>, given: &[Mark], scores: &[Scores]) -> Vec<Candidate> {
     let mut readings = search(word, given, scores, Convention::Standard, REACH);
-
     // Readings found under different marks are compared, so all are weighed against the same best letters.
     scales.weigh(&mut readings, &vec![Mark::NONE; given.len()], scores);
     readings

@@ -31,7 +31,7 @@ fn a_typed_mark_steers_its_neighbours() {
 fn a_consonant_that_passes_for_a_long_vowel_still_gets_its_mark() {
     assert_eq!(diacritized("هُو رَجُلٌ ذَكِي."), shadda_first("هُوَ رَجُلٌ ذَكِيٌّ."));
     assert_eq!(diacritized("كَانَ قَاسِيا."), "كَانَ قَاسِيًا.");
-    let complete = "جَاءَ أَبُو الْقَاضِي فِي يَوْمٍ.";
+    let complete = "جَاءَ أَبُو الْقَاضِي مِنْ سِيدِي عَامِرٍ فِي يَوْمٍ.";
     assert_eq!(diacritized(complete), complete);
 }
 
