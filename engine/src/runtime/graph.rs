@@ -20,7 +20,6 @@ pub struct Graph {
     idle: Mutex<Vec<(Device, Session)>>,
     weights: Arc<File>,
     name: String,
-
     metadata: HashMap<String, String>,
     runtime: Runtime,
 }
@@ -32,7 +31,6 @@ impl Graph {
             idle: Mutex::default(),
             weights,
             name: name.into(),
-
             metadata: HashMap::new(),
             runtime: runtime.clone(),
         };

@@ -14,5 +14,9 @@ pub use inputs::Inputs;
 pub use network::{Shape, forward};
 use sources::Sources;
 
+fn borrowed(lines: &[String]) -> Vec<&str> {
+    lines.iter().map(String::as_str).collect()
+}
+
 #[cfg(test)]
 mod tests;

@@ -45,7 +45,3 @@ fn percent(flags: impl Iterator<Item = bool>) -> f64 {
     let (set, all) = flags.fold((0, 0), |(set, all), flag| (set + u32::from(flag), all + 1));
     100.0 * f64::from(set) / f64::from(all)
 }
-
-fn borrowed(lines: &[String]) -> Vec<&str> {
-    lines.iter().map(String::as_str).collect()
-}

@@ -9,7 +9,8 @@ use shakkil_text::line::Unit;
 use shakkil_text::style::Order;
 use shakkil_text::{Edit, Line, Mark, Style, edit};
 
-use super::{Figures, borrowed, percent};
+use super::{Figures, percent};
+use crate::diacritizer::borrowed;
 
 /// The share of words that get one vowel swapped.
 const SWAPPED: f64 = 0.02;

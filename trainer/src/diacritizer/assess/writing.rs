@@ -11,7 +11,8 @@ use shakkil_text::spelling::{has_cluster, is_possible};
 use shakkil_text::style::Order;
 use shakkil_text::{Line, Mark, Style, edit, strip};
 
-use super::{Figures, borrowed, percent};
+use super::{Figures, percent};
+use crate::diacritizer::borrowed;
 
 /// Completions are asked for about this many words, spread evenly.
 const COMPLETIONS: usize = 10_000;

@@ -8,7 +8,6 @@ use shakkil_text::{Line, Mark};
 
 use super::latin::Latin;
 use super::pronounce::pronounce;
-
 use super::vocabulary::{Spelling, Vocabulary};
 use crate::diacritizer::morphology::{Analysis, Case, Kind, State, Tag};
 
@@ -64,8 +63,7 @@ fn find(vocabulary: &Vocabulary, latin: &Latin, bare: &[String]) -> FxHashSet<Ve
         })
     };
     let strange = |letters: &[Symbol], spelling: &Spelling| {
-        let with_article =
-            || vocabulary.0.get(&[&[ALIF, LAM], letters].concat()).map_or(0, |word| word.in_bare + word.in_vowelled);
+        let with_article = || vocabulary.uses(&[&[ALIF, LAM], letters].concat());
         // Old books have جَوْن, but far too seldom to account for all the Johns.
         let is_rare = || spelling.in_vowelled < spelling.in_bare / 20 && translated(letters, spelling);
         could_be_foreign(letters)
@@ -75,8 +73,9 @@ fn find(vocabulary: &Vocabulary, latin: &Latin, bare: &[String]) -> FxHashSet<Ve
     };
     let mut looks = Looks::default();
     for (letters, spelling) in vocabulary.0.iter().filter(|(letters, _)| could_be_foreign(letters)) {
-        if translated(letters, spelling) || !spelling.readings.iter().all(is_name) {
-            looks.add(letters, translated(letters, spelling));
+        let foreign = translated(letters, spelling);
+        if foreign || !spelling.readings.iter().all(is_name) {
+            looks.add(letters, foreign);
         }
     }
     let is_plain = |letters: &[Symbol], spelling: &Spelling| {
@@ -109,9 +108,7 @@ pub fn add_names(vocabulary: &mut Vocabulary, latin: &Latin, bare: &[String]) {
     let mut changes = Vec::new();
     for (letters, spelling) in &vocabulary.0 {
         // The front is particles if the rest is the commoner word.
-        let uses = |front: &Front| {
-            vocabulary.0.get(&letters[front.length()..]).map_or(0, |rest| rest.in_bare + rest.in_vowelled)
-        };
+        let uses = |front: &Front| vocabulary.uses(&letters[front.length()..]);
         let particles = |front: &Front| {
             front.length() == 0
                 || !front.article
@@ -131,7 +128,6 @@ pub fn add_names(vocabulary: &mut Vocabulary, latin: &Latin, bare: &[String]) {
     }
     for (letters, readings) in changes {
         let spelling = vocabulary.0.get_mut(&letters).expect("a word of the vocabulary");
-
         (spelling.readings, spelling.foreign) = (readings, true);
     }
 }

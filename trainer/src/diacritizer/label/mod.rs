@@ -8,7 +8,6 @@ mod latin;
 mod lessons;
 mod pronounce;
 mod sense;
-
 mod vocabulary;
 
 use std::num::NonZeroUsize;
@@ -20,10 +19,9 @@ use rayon::prelude::*;
 use shakkil_engine::{Engine, Job, Options, Scores};
 use shakkil_text::{Line, strip};
 
-use super::Sources;
+use super::{Sources, borrowed};
 use crate::data;
 use crate::train::{HardwareArgs, keep_freed_memory};
-
 use latin::Latin;
 use sense::Sense;
 use vocabulary::Vocabulary;
@@ -85,7 +83,6 @@ pub fn run(args: Args) -> Result<()> {
     let (bare, latin) = read_bare(&args.sources, &args.text)?;
 
     let mut vocabulary = Vocabulary::new(args.sources.analyser()?, &vowelled, &bare);
-
     foreign::add_names(&mut vocabulary, &latin, &bare);
     keep_freed_memory();
     match (&sense, args.tuned) {
@@ -97,7 +94,7 @@ pub fn run(args: Args) -> Result<()> {
         }
     }
 
-    let chosen = args.words.map_or(bare.clone(), |words| sample(&bare, &vocabulary, words.get()));
+    let chosen = args.words.map(|words| sample(&bare, &vocabulary, words.get())).unwrap_or(bare);
     let mut out = String::new();
     for lines in chosen.chunks(3000).progress() {
         let sensed = sense.as_ref().map(|sense| sense.score(&vocabulary, lines)).transpose()?;
@@ -127,7 +124,7 @@ fn read_bare(sources: &Sources, more: &[PathBuf]) -> Result<(Vec<String>, Latin)
 }
 
 fn hear(engine: &Engine, lines: &[String]) -> Result<Vec<Vec<Scores>>> {
-    Ok(engine.scores(&lines.iter().map(String::as_str).collect::<Vec<_>>())?)
+    Ok(engine.scores(&borrowed(lines))?)
 }
 
 /// Lines with about so many `words`, evenly spread over those in which nineteen words in twenty are known as spelled.

@@ -15,7 +15,6 @@ pub struct Spelling {
     pub readings: Vec<Analysis>,
     /// Whether the readings are guesses at a foreign name, with open letters.
     pub foreign: bool,
-
     /// Its uses in vowelled text, those with an open ending or a final sukun aside.
     pub in_vowelled: u32,
     pub in_bare: u32,
@@ -57,6 +56,10 @@ impl Vocabulary {
             spelling.readings.shrink_to_fit();
         });
         Self(words)
+    }
+
+    pub fn uses(&self, letters: &[Symbol]) -> u32 {
+        self.0.get(letters).map_or(0, |word| word.in_bare + word.in_vowelled)
     }
 
     pub fn get(&self, unit: Unit<'_>) -> &Spelling {

@@ -26,8 +26,6 @@ pub enum Kind {
     Imperative,
     Preposition,
     Particle,
-    /// Punctuation, a number or a foreign word.
-    Symbol,
     #[default]
     Unknown,
 }
